@@ -1,0 +1,1 @@
+"""Hypotheses about edges: their language, their Bayes factors, and planning."""

@@ -1,0 +1,1 @@
+"""Methods, fitted networks, and what is computed from them."""

@@ -1,0 +1,23 @@
+"""The network with every edge."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+
+from workbench.networks.method import Fit, Method, check_testable
+from workbench.stats.estimate import Estimate
+
+
+@dataclass(frozen=True)
+class Full(Method):
+    """Keep every partial correlation. Its predictions are those of least squares."""
+
+    def fit(self, estimate: Estimate, seed: int | None = None) -> Fit:
+        check_testable(estimate, "the full network")
+        fit = Fit(estimate, ~np.eye(estimate.p, dtype=bool))
+        fit.precision = estimate.precision
+        return fit
+
+    def describe(self, network: xr.Dataset) -> list[str]:
+        return ["Every pair keeps its partial correlation. For tests and intervals, use wb.Bayes() or wb.NHST()."]

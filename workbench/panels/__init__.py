@@ -1,0 +1,1 @@
+"""The panels: views of a study, driven by mouse and keyboard."""

@@ -1,0 +1,1 @@
+"""Prediction error: validation schemes and Theil's decomposition."""

@@ -1,0 +1,1 @@
+"""The base of every result, its report, and the file format."""

@@ -1,0 +1,329 @@
+"""The sample: everything about the data."""
+
+import copy
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.errors import Unfittable, WorkbenchError
+from workbench.results.report import Report, Reported
+from workbench.samples import checks
+from workbench.samples.communities import resolve_communities
+from workbench.samples.items import extract_items, select_columns, with_text_names
+from workbench.samples.matrices import tidy_matrix
+from workbench.samples.options import Options
+from workbench.stats.arrays import Ints
+from workbench.stats.drawing import bootstrap_rows, keep_rows
+from workbench.stats.estimate import Estimate
+from workbench.stats.estimator import Estimator
+from workbench.stats.rows import Rows
+from workbench.stats.wishart import wishart
+from workbench.validate import check_choice, check_integer, counted
+
+if TYPE_CHECKING:
+    from workbench.samples.description import Description
+
+
+class Sample(Reported):
+    """People's answers to some items, and how they are to be analysed.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        One row for each person. For a file, use ``wb.read``.
+    items : list of str, optional
+        The columns that become nodes. Patterns such as ``"PHQ*"`` work.
+    communities : mapping or Series, optional
+        Each community's items, or each item's community. Matched by name.
+    correlation : {"pearson", "spearman", "polychoric"}
+    missing : {"use", "drop"}
+        Use every row, or complete rows only.
+    covariates : list of str, optional
+        Numeric or categorical columns to partial out.
+    cluster : str, optional
+        The column that says which rows belong together, such as a school.
+    standard_errors : {"robust", "normal"}
+        Robust errors hold on skewed items. Normal theory is the papers' method.
+    missing_codes : list, optional
+        Values that stand for a missing answer, such as ``[-99]``.
+    levels : list of str, optional
+        Text answers, from lowest to highest.
+    labels : mapping, optional
+        Each item's wording.
+    reverse : list of str, optional
+        Items to reverse-score.
+    id : str, optional
+        The column that identifies a person. A study uses it to tell whether two samples overlap.
+
+    Examples
+    --------
+    >>> bfi = wb.datasets.bfi().replace(missing="drop")
+    >>> bfi.n, len(bfi.nodes)
+    (2436, 25)
+    """
+
+    source: pd.DataFrame  # the user's table, with every column
+    options: Options
+    nodes: list[str]
+    communities: dict[str, list[str]]
+    labels: dict[str, str]  # every node's wording; its name where it has none
+    n: int
+    estimate: Estimate
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        items: str | Sequence[Any] | None = None,
+        communities: Any = None,
+        correlation: str = "pearson",
+        missing: str = "use",
+        covariates: str | Sequence[Any] | None = None,
+        cluster: Any = None,
+        standard_errors: str = "robust",
+        missing_codes: Sequence[Any] | None = None,
+        levels: Sequence[str] | Mapping[str, Any] | None = None,
+        *,
+        labels: Mapping[Any, str] | None = None,
+        reverse: str | Sequence[Any] | Mapping[Any, Any] | None = None,
+        id: Any = None,
+        notes: Sequence[str] = (),
+    ) -> None:
+        if not isinstance(frame, pd.DataFrame):
+            raise WorkbenchError(
+                f"A sample is made from a pandas DataFrame, not a {type(frame).__name__}. "
+                "For a file use wb.read(path), and for a matrix wb.Sample.from_matrix(matrix, n)."
+            )
+        self.source = with_text_names(frame)
+        self._source_notes = list(notes)
+        given = (items, communities, correlation, missing, covariates, cluster, standard_errors)
+        self._build(Options(*given, missing_codes, levels, labels, reverse, id))
+
+    @staticmethod
+    def from_matrix(
+        matrix: Any,
+        n: int,
+        communities: Any = None,
+        *,
+        items: str | Sequence[Any] | None = None,
+        labels: Mapping[Any, str] | None = None,
+        notes: Sequence[str] = (),
+    ) -> "Sample":
+        """A sample from a full or triangular correlation or covariance matrix of ``n`` people.
+
+        With no rows to learn from, its standard errors are those of normal theory.
+        """
+        return MatrixSample(matrix, n, Options(items, communities, standard_errors="normal", labels=labels), notes)
+
+    def _build(self, options: Options) -> None:
+        self.options = options
+        items = extract_items(self.source, options)
+        checks.check_not_a_matrix(items.values)
+        self._name(items.nodes)
+        self._item_notes = items.notes
+        usable = ~np.isnan(items.values).any(axis=1)
+        self._dropped = int((~usable).sum())
+        self._positions = np.flatnonzero(usable)
+        rows = Rows.plain(items.values)
+        self._fit(rows.take(self._positions) if self._dropped else rows)
+
+    def _name(self, nodes: list[str]) -> None:
+        self.nodes = nodes
+        self.communities = resolve_communities(self.options.communities, nodes, self.source.columns.tolist())
+        wording = {str(item): str(label) for item, label in dict(self.options.labels or {}).items()}
+        self.labels = {node: wording.get(node, node) for node in nodes}
+
+    def _fit(self, rows: Rows) -> None:
+        self._rows = rows
+        self.n = len(rows)
+        self.__dict__.pop("fingerprint", None)
+        checks.check_size(self.n, len(self.nodes))
+        checks.check_items_vary(rows.values, self.nodes)
+        self.estimate = self.estimator(rows)
+        checks.check_items_differ(self.estimate, self.nodes)
+
+    def replace(self, **options: Any) -> "Sample":
+        """The same data with some options changed."""
+        for name in options:
+            check_choice("option", name, [field.name for field in fields(Options)])
+        sample = copy.copy(self)
+        sample._build(replace(self.options, **options))
+        return sample
+
+    @property
+    def has_rows(self) -> bool:
+        return True
+
+    @property
+    def rows(self) -> Rows:
+        """The rows that are used, as arrays."""
+        return self._rows
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The items as floats, under the table's own row labels."""
+        return pd.DataFrame(self.rows.values, index=self.source.index[self._positions], columns=self.nodes)
+
+    @property
+    def correlation(self) -> pd.DataFrame:
+        return pd.DataFrame(self.estimate.correlation, index=self.nodes, columns=self.nodes)
+
+    @property
+    def standard_errors(self) -> str:
+        return self.options.standard_errors
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out or recoded, and why."""
+        dropped = [f"Left out {counted(self._dropped, 'row')} with missing answers."] if self._dropped else []
+        return [*self._source_notes, *self._item_notes, *dropped]
+
+    @property
+    def estimator(self) -> Estimator:
+        """What turns any of this sample's rows into an estimate, as folds need."""
+        return Estimator(self.options.correlation, self.standard_errors == "robust")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the nodes and the numbers that are analysed."""
+        digest = hashlib.sha256(json.dumps([self.nodes, self.n]).encode())
+        for array in self._numbers():
+            digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+        return digest.hexdigest()
+
+    def _numbers(self) -> list[Any]:
+        return [self.rows.values]
+
+    def column(self, name: Any) -> pd.Series:
+        """Any column of the user's table, for the rows that are used."""
+        self.rows  # noqa: B018  (a matrix refuses)
+        found = select_columns([name], self.source.columns.tolist(), "column")
+        return self.source[found[0]].iloc[self._positions]
+
+    def rows_of(self, frame: pd.DataFrame) -> Rows:
+        """Every row of another table, coded as this sample's own."""
+        items = extract_items(with_text_names(frame), replace(self.options, items=self.nodes))
+        return Rows.plain(items.values)
+
+    def subset(self, positions: Ints) -> "Sample":
+        """The sample of some of the used rows, estimated from them alone."""
+        rows = self.rows.take(positions)
+        sample = copy.copy(self)
+        sample.source = self.source.iloc[self._positions[positions]]
+        sample.options = replace(self.options, items=self.nodes)
+        sample._positions, sample._dropped = np.arange(len(rows)), 0
+        sample._fit(rows)
+        return sample
+
+    def describe(self) -> "Description":
+        """Each item's mean, SD, skew, floor, ceiling and missing share, and pairs that look redundant."""
+        from workbench.samples.description import describe
+
+        return describe(self)
+
+    def groups(self, by: Any) -> dict[str, "Sample"]:
+        """One sample for each value of a column. Rows with no value are in none."""
+        codes, values = pd.factorize(self.column(by).convert_dtypes(), sort=True)
+        samples = {}
+        for code, value in enumerate(values):
+            try:
+                samples[str(value)] = self.subset(np.flatnonzero(codes == code))
+            except WorkbenchError as error:
+                raise WorkbenchError(f"Where {by} is {str(value)!r}: {error}") from error
+        return samples
+
+    def resample(self, rng: np.random.Generator, keep: float | None = None) -> Estimate:
+        """The estimate of a bootstrap resample or, with ``keep``, of that share of the cases."""
+        rows = bootstrap_rows(self.rows, rng) if keep is None else keep_rows(self.rows, keep, rng)
+        if len(rows) < checks.FEWEST_ROWS:
+            raise Unfittable("Too few rows are left.")
+        return self.estimator(rows)
+
+    @property
+    def attrs(self) -> dict[str, Any]:
+        """What a result records about its sample; pass it to ``stamp``."""
+        return {
+            "n": self.n,
+            "data": self._description(),
+            "standard_errors": self.standard_errors,
+            "fingerprint": self.fingerprint,
+            "notes": self.notes,
+        }
+
+    @property
+    def coords(self) -> dict[str, Any]:
+        """The coordinates of a result's ``node`` dimension. A node with no community has ``""``."""
+        owner = {node: name for name, members in self.communities.items() for node in members}
+        return {
+            "node": self.nodes,
+            "community": ("node", [owner.get(node, "") for node in self.nodes]),
+            "label": ("node", list(self.labels.values())),
+        }
+
+    def _description(self) -> str:
+        errors = "robust" if self.standard_errors == "robust" else "normal-theory"
+        return f"{self.options.correlation.capitalize()} correlations, {errors} standard errors"
+
+    def summary(self) -> Report:
+        parts = [f"{self._description()}."]
+        parts += [f"{name}: {', '.join(items)}" for name, items in (self.communities or {"Items": self.nodes}).items()]
+        return Report(f"Sample of {counted(self.n, 'row')} and {counted(len(self.nodes), 'item')}", parts, self.notes)
+
+
+class MatrixSample(Sample):
+    """A sample known by its matrix alone, which is its ``source``."""
+
+    def __init__(self, matrix: Any, n: int, options: Options, notes: Sequence[str]) -> None:
+        self.source = tidy_matrix(matrix)
+        self.n = check_integer("n, the number of people,", n, checks.FEWEST_ROWS)
+        self._source_notes, self._item_notes, self._dropped = list(notes), [], 0
+        self._build(options)
+
+    def _build(self, options: Options) -> None:
+        if replace(options, items=None, communities=None, labels=None) != Options(standard_errors="normal"):
+            raise WorkbenchError("A matrix takes only items, communities and labels. The other options need rows.")
+        self.options = options
+        self.__dict__.pop("fingerprint", None)
+        columns = self.source.columns.tolist()
+        nodes = columns if options.items is None else select_columns(options.items, columns, "item")
+        checks.check_size(self.n, len(nodes))
+        self._name(nodes)
+        self.estimate = Estimate.from_covariance(self._numbers()[0], self.n)
+        checks.check_items_differ(self.estimate, nodes)
+
+    @property
+    def has_rows(self) -> bool:
+        return False
+
+    @property
+    def rows(self) -> Rows:
+        raise WorkbenchError(
+            "This needs people's rows, and the sample holds only a matrix. Use the raw data; or, to explore on "
+            "one matrix and confirm on another, wb.Study(exploration=a, confirmation=b)."
+        )
+
+    def _numbers(self) -> list[Any]:
+        return [self.source.loc[self.nodes, self.nodes].to_numpy()]
+
+    def resample(self, rng: np.random.Generator, keep: float | None = None) -> Estimate:
+        p, root = len(self.nodes), self.estimate.correlation
+        n = self.n if keep is None else round(keep * self.n)
+        if n <= p:
+            raise Unfittable("A matrix cannot be resampled with fewer people than items.")
+        if keep is None:
+            return Estimate.from_covariance(wishart(root, n - 1, rng), n)
+        # Some of the very rows behind the matrix: their share of its sums of squares is matrix-beta.
+        scores = np.linalg.qr(rng.standard_normal((self.n - 1, p)))[0][: n - 1] @ np.linalg.cholesky(root).T
+        return Estimate.from_covariance(scores.T @ scores, n)
+
+    def _description(self) -> str:
+        return "A matrix with no rows, so normal-theory standard errors"
+
+
+def as_sample(data: Sample | pd.DataFrame) -> Sample:
+    return data if isinstance(data, Sample) else Sample(data)

@@ -1,0 +1,40 @@
+"""Random choices of rows that keep a cluster's rows together."""
+
+import numpy as np
+
+from workbench.stats.arrays import Bools, Ints
+from workbench.stats.rows import Rows
+
+
+def split_rows(units: Ints, strata: Ints, share: float, seed: int) -> Bools:
+    """Choose about ``share`` of the rows of each stratum, in whole units. Both arguments are codes by row."""
+    sizes = np.bincount(units)
+    stratum = np.empty(len(sizes), dtype=np.int64)
+    stratum[units] = strata
+    # NumPy promises this raw stream, unlike a Generator's methods, on every version and machine.
+    order = np.lexsort((np.random.PCG64(seed).random_raw(len(sizes)), stratum))
+    # Each stratum's quota carries the rounding of those before it, so that the total is right too.
+    totals = np.bincount(strata)
+    before = np.cumsum(totals) - totals
+    quota = np.floor(share * (before + totals) + 1e-9) - np.floor(share * before + 1e-9)
+    midpoints = np.cumsum(sizes[order]) - sizes[order] / 2
+    chosen = np.empty(len(sizes), dtype=bool)
+    chosen[order] = midpoints < (before + quota)[stratum[order]]
+    return chosen[units]
+
+
+def bootstrap_rows(rows: Rows, rng: np.random.Generator) -> Rows:
+    """Draw rows, or whole clusters, with replacement. A cluster drawn twice stays one cluster."""
+    if rows.clusters is None:
+        return rows.take(rng.integers(len(rows), size=len(rows)))
+    units = rows.units()
+    count = units.max() + 1
+    times = np.bincount(rng.integers(count, size=count), minlength=count)
+    return rows.take(np.repeat(np.arange(len(rows)), times[units]))
+
+
+def keep_rows(rows: Rows, share: float, rng: np.random.Generator) -> Rows:
+    """Keep ``share`` of the rows, or of the clusters."""
+    units = rows.units()
+    count = units.max() + 1
+    return rows.take(np.flatnonzero((rng.permutation(count) < round(share * count))[units]))

@@ -1,0 +1,51 @@
+"""The posterior of the edges for any kind of data, and the Bayes factor of each edge."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from workbench.stats.arrays import Floats, Ints, outer, unit_diagonal
+from workbench.stats.estimate import Estimate
+from workbench.stats.gibbs import sampled_moments
+from workbench.stats.posterior import Prior, closed_form
+
+# Effective degrees of freedom below which the closed form's SDs are more than 2% too wide.
+SAMPLER_BELOW = 60
+
+
+@dataclass(frozen=True)
+class EdgePosterior:
+    """A normal posterior of the edges' Fisher z."""
+
+    estimate: Estimate
+    prior: Prior
+    mean: Floats  # (p, p)
+    sd: Floats  # (p, p)
+    sampled: bool
+
+    def of_edges(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
+        """The mean and covariance of the edges ``first[e]``--``second[e]``."""
+        correlation = unit_diagonal(self.estimate.edge_covariance(first, second))
+        return self.mean[first, second], correlation * outer(self.sd[first, second])
+
+    def log_bayes_factors(self) -> tuple[Floats, Floats, Floats]:
+        """Against zero, for each edge: two-sided, positive and negative."""
+        score = self.mean / self.sd
+        two_sided = score**2 / 2 + np.log(self.sd / np.sqrt(self.prior.z_variance))
+        doubled = two_sided + np.log(2)
+        return two_sided, doubled + log_ndtr(score), doubled + log_ndtr(-score)
+
+
+def edge_posterior(estimate: Estimate, prior_sd: float, seed: int | None) -> EdgePosterior:
+    """With a seed, small samples go to the sampler. Folds and resamples pass None, for the closed form."""
+    estimate.precision  # noqa: B018  (refuses a singular matrix)
+    prior = Prior(prior_sd, estimate.p)
+    mean, variance, freedom = closed_form(estimate.correlation, estimate.n, prior)
+    sampled = False
+    if seed is not None and freedom < SAMPLER_BELOW:
+        mean, variance = sampled_moments(estimate.correlation, estimate.n, prior, seed)
+        sampled = True
+    # Widened past the prior, a posterior would thin out at zero and turn ignorance into evidence for an edge.
+    variance = np.minimum(variance * estimate.edge_variance, np.maximum(variance, prior.z_variance))
+    return EdgePosterior(estimate, prior, mean, np.sqrt(variance), sampled)

@@ -1,0 +1,1 @@
+"""A study: the sealed half, the log, and the documents that it writes."""
