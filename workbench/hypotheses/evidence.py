@@ -1,0 +1,84 @@
+"""The posterior of the named edges, from one sample or from independent groups."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.errors import WorkbenchError
+from workbench.hypotheses.terms import Edge
+from workbench.networks.method import check_testable
+from workbench.samples.sample import Sample, as_sample
+from workbench.stats.arrays import Floats, Ints, outer, unit_diagonal
+from workbench.stats.edge_posterior import edge_posterior
+from workbench.stats.estimate import normal_edge_covariance
+
+Data = Sample | pd.DataFrame | Mapping[Any, Sample | pd.DataFrame]
+
+
+class Evidence:
+    """One sample, under the key None, or several by the name of their group."""
+
+    def __init__(self, data: Data) -> None:
+        self.samples: dict[str | None, Sample]
+        if isinstance(data, Mapping):
+            self.samples = {str(name): as_sample(sample) for name, sample in data.items()}
+        else:
+            self.samples = {None: as_sample(data)}
+        for sample in self.samples.values():
+            check_testable(sample.estimate, "Bayes factors")
+        self.nodes = next(iter(self.samples.values())).nodes
+        self.groups = None if None in self.samples else [str(name) for name in self.samples]
+
+    @property
+    def attrs(self) -> dict[str, Any]:
+        if self.groups is None:
+            return self.samples[None].attrs
+        each = {name: self.samples[name].attrs for name in sorted(self.groups)}
+        prints = repr([(name, attrs["fingerprint"]) for name, attrs in each.items()])
+        return {
+            "n": sum(attrs["n"] for attrs in each.values()),
+            "groups": {name: each[name]["n"] for name in self.groups},
+            **{key: "; ".join(sorted({a[key] for a in each.values()})) for key in ("data", "standard_errors")},
+            "fingerprint": hashlib.sha256(prints.encode()).hexdigest(),
+            "notes": [f"{name}: {note}" for name, attrs in each.items() for note in attrs["notes"]],
+        }
+
+    def posterior(self, edges: Sequence[Edge], prior_sd: float, seed: int) -> tuple[Floats, Floats]:
+        """The mean and covariance of the edges' Fisher z."""
+        mean, covariance = np.zeros(len(edges)), np.zeros((len(edges), len(edges)))
+        for group, sample in self.samples.items():
+            own = np.flatnonzero([edge.group == group for edge in edges])
+            if len(own):
+                first, second = edge_positions([edges[i] for i in own], sample.nodes)
+                mean[own], block = edge_posterior(sample.estimate, prior_sd, seed).of_edges(first, second)
+                covariance[own[:, None], own] = steadied(block, sample, first, second)
+        return mean, covariance
+
+
+def edge_positions(edges: Sequence[Edge], nodes: Sequence[str]) -> tuple[Ints, Ints]:
+    first, second = np.array([[nodes.index(node) for node in edge] for edge in edges]).T
+    return first, second
+
+
+def steadied(covariance: Floats, sample: Sample, first: Ints, second: Ints) -> Floats:
+    """Move the correlations between edges towards normal theory's, when too few rows or clusters stand behind them.
+
+    With as many edges as clusters the robust ones are singular, and would make some contrast look certain.
+    """
+    clustered = sample.has_rows and sample.rows.clusters is not None
+    units = sample.rows.units().max() + 1 if clustered else sample.estimate.n
+    share = np.clip(2 * len(first) / units - 0.1, 1e-9, 1)
+    normal = unit_diagonal(normal_edge_covariance(sample.estimate.partial, first, second))
+    return (1 - share) * covariance + share * normal * outer(np.sqrt(covariance.diagonal()))
+
+
+def check_same(evidence: Evidence, attrs: Mapping[str, Any]) -> Evidence:
+    if any(evidence.attrs[key] != attrs[key] for key in ("fingerprint", "data")):
+        raise WorkbenchError(
+            "This is not the sample that the hypotheses were tested on: its rows, items or options differ. "
+            "Pass that one."
+        )
+    return evidence

@@ -1,0 +1,113 @@
+"""Which hypothesis the data favour, against which rival, and how to say so."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+
+from workbench.stats.arrays import Bools, Floats, Ints
+
+DECISIVE = 3
+_STRENGTHS = ((100, "extreme"), (30, "very strong"), (10, "strong"), (DECISIVE, "moderate"))  # Lee & Wagenmakers
+_POOR_FIT = 0.05
+
+
+def against_rivals(log_posterior: Floats, nested: Bools) -> tuple[Ints, Floats]:
+    """For each hypothesis (last axis): its strongest rival that is not nested with it, and its log odds on that."""
+    related = nested | nested.T | np.eye(len(nested), dtype=bool)
+    rivals = np.where(related, -np.inf, log_posterior[..., None, :])
+    return rivals.argmax(axis=-1), log_posterior - rivals.max(axis=-1)
+
+
+def supported(log_posterior: Floats, nested: Bools) -> Ints:
+    """The index of the most probable hypothesis if it beats its strongest rival decisively, and otherwise -1."""
+    best = log_posterior.argmax(axis=-1)
+    log_odds = np.take_along_axis(against_rivals(log_posterior, nested)[1], best[..., None], axis=-1)[..., 0]
+    return np.where(log_odds > math.log(DECISIVE), best, -1)
+
+
+def factor_text(log: float) -> str:
+    """A number from its log, to about three figures, however large or small."""
+    if -4.6 < log < 13.8:
+        value = math.exp(log)
+        return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+    exponent = math.floor(log / math.log(10) + math.log10(10 / 9.95))
+    return f"{math.exp(log - exponent * math.log(10)):.1f}e{exponent:+03d}"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """``best`` is the most probable hypothesis, and ``rival`` the strongest that is not nested with it."""
+
+    best: str
+    rival: str
+    log_bf: float  # of the best against the rival
+    decisive: bool  # the odds between the two are above 3
+    text: str
+    cautions: tuple[str, ...]
+
+    @property
+    def supported(self) -> str | None:
+        return self.best if self.decisive else None
+
+    def __str__(self) -> str:
+        return " ".join([self.text, *self.cautions])
+
+
+def verdict(ds: xr.Dataset) -> Verdict:
+    names, nested = ds["hypothesis"].values.tolist(), ds["nested"].values
+    log_bf, log_posterior = ds["log_bf"].values, ds["log_probability"].values
+    rivals, log_odds = against_rivals(log_posterior, nested)
+    best = int(log_posterior.argmax())
+    rival, decisive = int(rivals[best]), bool(supported(log_posterior, nested) >= 0)
+    called = [f"the {name}" if name in ("null", "complement") else name for name in names]
+    factor = float(log_bf[best] - log_bf[rival])
+    comparison = (
+        f"The data are {factor_text(factor)} times as likely under {called[best]} as under its strongest rival, "
+        f"{called[rival]}."
+    )
+    if np.ptp(ds["log_prior"].values) > 1e-9:
+        comparison += f" With the prior probabilities, the odds are {factor_text(log_odds[best])} to 1."
+    if decisive:
+        strength = next(word for bar, word in _STRENGTHS if log_odds[best] > math.log(bar))
+        claim = {
+            "complement": "that none of the hypotheses holds",
+            "null": f"for the null ({ds['sentence'].values[best][:-1]})",
+        }.get(names[best], f"for {names[best]}")
+        text = f"There is {strength} evidence {claim}. {comparison}"
+    else:
+        text = f"The data do not decide between {called[best]} and {called[rival]}. {comparison}"
+        text += f" A verdict needs more than {DECISIVE}."
+        for wider in np.flatnonzero(nested[best] & (log_odds > math.log(DECISIVE)))[:1]:
+            text += (
+                f" They do support the broader {called[wider]}, by {factor_text(log_odds[wider])} to 1 "
+                f"against {called[rivals[wider]]}."
+            )
+    return Verdict(names[best], names[rival], factor, decisive, text, tuple(_cautions(ds, best, called)))
+
+
+def _cautions(ds: xr.Dataset, best: int, called: list[str]) -> list[str]:
+    cautions = []
+    log_bf, log_order = ds["log_bf"].values, ds["log_order_fit"].values
+    if log_bf[best] < -0.01:
+        cautions.append(
+            f"Even {called[best]} is poorly supported: it predicts the data less well than no constraints at all "
+            f"(Bayes factor {factor_text(log_bf[best])})."
+        )
+    elif log_order[best] < math.log(_POOR_FIT):
+        cautions.append(
+            f"Though it is the best of this set, {called[best]} is itself poorly supported: the probability that all "
+            f"of its inequalities hold is only {factor_text(log_order[best])}. It may be close without being right."
+        )
+    complexity = ds["log_complexity"].values
+    pairs = sorted(np.argwhere(ds["nested"].values).tolist(), key=lambda pair: best not in pair)
+    for inner, outer in pairs[:6]:
+        cautions.append(
+            f"Because {called[inner]} is nested in {called[outer]}, its Bayes factor against it, "
+            f"{factor_text(log_bf[inner] - log_bf[outer])}, can never exceed "
+            f"{factor_text(complexity[outer] - complexity[inner])}, however large the sample."
+        )
+    if pairs[6:]:
+        cautions.append(f"Other pairs are nested too ({len(pairs) - 6} more); ds.nested lists them.")
+    return cautions
