@@ -13,12 +13,12 @@ from workbench.results.report import MOST_ROWS, Report
 from workbench.results.result import Result, stamp
 from workbench.samples.communities import resolve_communities
 from workbench.stats.arrays import Floats, Ints
-from workbench.stats.indices import bridge_indices, bridge_opportunities, centrality_indices
+from workbench.stats.indices import BRIDGE, bridge_indices, bridge_opportunities, centrality_indices
 from workbench.stats.ranks import rank_spans
 from workbench.validate import check_choice, counted
 
 if TYPE_CHECKING:
-    from workbench.networks.stability import Stability
+    from workbench.networks.stability_result import Stability
     from workbench.plots.figure import Figure
 
 
@@ -66,7 +66,7 @@ class _NodeIndices(Result):
         labels : bool
             Name the nodes by their wording too.
         """
-        from workbench.networks.stability import check_stability_of
+        from workbench.networks.stability_result import check_stability_of
         from workbench.plots.ranking import plot_ranking
 
         if index == "all" and stability is not None:
@@ -100,7 +100,7 @@ class _NodeIndices(Result):
 class Bridges(_NodeIndices, kind="bridges"):
     """By ``node``: ``strength``, ``expected_influence``, ``expected_influence_2``, ``betweenness``, ``closeness``."""
 
-    prefix = "bridge_"
+    prefix = BRIDGE
 
     def summary(self) -> Report:
         meaning = "Bridge strength is the sum of a node's absolute edges to other communities."
@@ -180,9 +180,9 @@ def opportunities(ds: xr.Dataset, index: str, adjust: bool) -> Floats:
     """What each node's ``index`` (named as in a stability result) is divided by."""
     if not adjust:
         return np.ones(ds.sizes["node"])
-    if not index.startswith(Bridges.prefix):
+    if not index.startswith(BRIDGE):
         raise WorkbenchError("Only bridge indices are adjusted for the size of communities. Leave out adjust=True.")
-    return bridge_opportunities(index.removeprefix(Bridges.prefix), community_codes(ds))
+    return bridge_opportunities(index.removeprefix(BRIDGE), community_codes(ds))
 
 
 def origin(network: Network) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Random choices of rows that keep a cluster's rows together."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.stats.arrays import Bools, Ints
@@ -24,13 +26,17 @@ def split_rows(units: Ints, strata: Ints, share: float, seed: int) -> Bools:
 
 
 def bootstrap_rows(rows: Rows, rng: np.random.Generator) -> Rows:
-    """Draw rows, or whole clusters, with replacement. A cluster drawn twice stays one cluster."""
+    """Draw rows, or whole clusters, with replacement. A cluster drawn twice becomes two."""
     if rows.clusters is None:
         return rows.take(rng.integers(len(rows), size=len(rows)))
     units = rows.units()
-    count = units.max() + 1
-    times = np.bincount(rng.integers(count, size=count), minlength=count)
-    return rows.take(np.repeat(np.arange(len(rows)), times[units]))
+    sizes = np.bincount(units)
+    drawn = rng.integers(len(sizes), size=len(sizes))
+    clusters = np.repeat(np.arange(len(drawn)), sizes[drawn])
+    # From each new cluster's rows to those of its original, with the rows sorted by cluster.
+    shift = np.cumsum(sizes)[drawn] - np.cumsum(sizes[drawn])
+    index = np.argsort(units, kind="stable")[np.arange(len(clusters)) + shift[clusters]]
+    return replace(rows.take(index), clusters=clusters)
 
 
 def keep_rows(rows: Rows, share: float, rng: np.random.Generator) -> Rows:

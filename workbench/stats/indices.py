@@ -7,6 +7,13 @@ from workbench.stats.paths import ShortestPaths
 
 BRIDGE_INDICES = ("strength", "expected_influence", "expected_influence_2", "betweenness", "closeness")
 CENTRALITY_INDICES = ("strength", "expected_influence", "betweenness", "closeness")
+BRIDGE = "bridge_"  # starts the name of a bridge index where both kinds are listed
+
+
+def node_indices(weights: Floats, communities: Ints) -> dict[str, Floats]:
+    """Every index; those of bridges if there are communities to join."""
+    bridging = bridge_indices(weights, communities) if communities.any() else {}
+    return {BRIDGE + name: values for name, values in bridging.items()} | centrality_indices(weights)
 
 
 def crossing(communities: Ints) -> Bools:
