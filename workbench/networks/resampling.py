@@ -14,6 +14,11 @@ from workbench.stats.indices import node_indices
 from workbench.stats.resampled import correlation_with
 
 
+def batch_size(rows: int, p: int) -> int:
+    """How many refits take a moment. It fixes the random streams, so it must not depend on the machine."""
+    return int(np.clip(4e6 // (rows * p + 4 * p**3), 1, 100))
+
+
 class Batch(NamedTuple):
     drop: float  # the share of cases left out; 0 for the bootstrap
     start: int
@@ -43,9 +48,8 @@ class Refitter:
         return {name: values[0] for name, values in node_indices(self.weights[None], self.communities).items()}
 
     def batches(self, counts: dict[float, int], seed: int) -> list[Batch]:
-        """Cut the resamples of each drop into batches that take a moment each."""
-        p = len(self.weights)
-        size = int(np.clip(4e6 // (self.sample.n * p * self.sample.has_rows + 4 * p**3), 1, 100))
+        """Cut the resamples of each drop into batches."""
+        size = batch_size(self.sample.n if self.sample.has_rows else 0, len(self.weights))
         return [
             Batch(drop, start, min(size, count - start), np.random.SeedSequence(seed, spawn_key=(level, start)))
             for level, (drop, count) in enumerate(counts.items())

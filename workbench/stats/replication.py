@@ -5,10 +5,14 @@ edge was selected partly because its estimate came out large. So the frequency i
 edge's threshold, and the estimate is replaced by its empirical-Bayes posterior, learnt from all the edges.
 """
 
+from contextlib import suppress
+
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from workbench.errors import Unfittable
 from workbench.stats.arrays import Floats, edge_indices
+from workbench.stats.differences import fisher_z
 from workbench.stats.estimate import Estimate
 
 _LARGEST_SCORE = 10
@@ -18,8 +22,12 @@ _EM_STEPS = 300
 
 def edge_scores(estimate: Estimate) -> Floats:
     """Every edge's estimate, before any selection or shrinkage, in standard errors."""
-    edges = edge_indices(estimate.p)
-    return np.arctanh(estimate.partial[edges]) * np.sqrt((estimate.n - estimate.p - 1) / estimate.edge_variance[edges])
+    if estimate.n >= estimate.p + 3:
+        with suppress(Unfittable):
+            z, variance = fisher_z(estimate)
+            return z / np.sqrt(variance)
+    # There are no partial correlations, and what a penalty selects follows the plain correlations.
+    return np.arctanh(estimate.correlation[edge_indices(estimate.p)]) * np.sqrt(estimate.n - 3)
 
 
 def replication_chances(scores: Floats, weights: Floats, draws: Floats) -> Floats:
