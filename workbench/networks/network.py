@@ -122,8 +122,9 @@ class Network(Result, kind="network"):
         """
         from workbench.plots.network import plot_network
 
-        rings = self.predictability().ds["r2"].values if predictability else None
-        return plot_network(self.ds, show, rings=rings, **options)
+        if predictability:
+            options["rings"] = self.predictability().ds["r2"].values
+        return plot_network(self.ds, show, **options)
 
     def summary(self) -> Report:
         attrs = self.ds.attrs

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from workbench.errors import Unfittable, WorkbenchError
 from workbench.stats.arrays import SINGULAR, Floats
 from workbench.stats.estimate import Estimate
+from workbench.stats.estimator import Estimator
+from workbench.stats.incomplete import FEWEST_PAIRS, pair_counts
+from workbench.stats.rows import Rows
 from workbench.validate import counted, listing
 
 FEWEST_ROWS = 5
@@ -52,20 +56,27 @@ def check_items_vary(values: Floats, nodes: Sequence[str]) -> None:
             raise WorkbenchError(fault.format(listing(np.array(nodes)[faulty])))
 
 
-def check_items_differ(estimate: Estimate, nodes: Sequence[str]) -> None:
+def check_pairs_answered(values: Floats, nodes: Sequence[str]) -> None:
+    pairs = pair_counts(values)
+    if pairs.diagonal().min() < FEWEST_PAIRS:
+        raise WorkbenchError(f"Hardly anybody answered {nodes[pairs.diagonal().argmin()]!r}. Leave it out with items=.")
+    if pairs.min() < FEWEST_PAIRS:
+        first, second = np.unravel_index(pairs.argmin(), pairs.shape)
+        raise WorkbenchError(
+            f"{nodes[first]!r} and {nodes[second]!r} are {'hardly ever' if pairs.min() else 'never'} answered by the "
+            "same person, so their association is unknown. Leave one out with items=."
+        )
+
+
+def check_items_differ(correlation: Floats, n: float, nodes: Sequence[str]) -> None:
     """Refuse copies, sum scores and impossible matrices. Too few rows are each method's own business."""
-    copies = np.argwhere(np.triu(np.abs(estimate.correlation) > 1 - SINGULAR, 1))
-    if len(copies) and estimate.n >= 2 * FEWEST_ROWS:
+    copies = np.argwhere(np.triu(np.abs(correlation) > 1 - SINGULAR, 1))
+    if len(copies) and n >= 2 * FEWEST_ROWS:
         pair = listing(nodes[i] for i in copies[0])
         raise WorkbenchError(f"{pair} are duplicates: they correlate perfectly. Leave one out with items=.")
-    if estimate.n <= estimate.p + 1:
+    if n <= len(nodes) + 1:
         return
-    try:
-        estimate.precision  # noqa: B018
-    except Unfittable:
-        values, vectors = np.linalg.eigh(estimate.correlation)
-    else:
-        return
+    values, vectors = np.linalg.eigh(correlation)
     weights = np.abs(vectors[:, 0])
     involved = [nodes[i] for i in np.argsort(-weights) if weights[i] > 0.05 * weights.max()]
     if values[0] < -1e-8:
@@ -73,7 +84,38 @@ def check_items_differ(estimate: Estimate, nodes: Sequence[str]) -> None:
             "No set of people could have these correlations (the matrix is not positive definite), mostly "
             f"because of {listing(involved, most=4)}. Check for typing errors, rounding and pairwise deletion."
         )
-    raise WorkbenchError(
-        f"{involved[0]!r} is an exact combination of {listing(involved[1:], most=30)}, as a sum score is. "
-        "Leave it out with items=."
-    )
+    if values[0] < SINGULAR:
+        raise WorkbenchError(
+            f"{involved[0]!r} is an exact combination of {listing(involved[1:], most=30)}, as a sum score is. "
+            "Leave it out with items=."
+        )
+
+
+def checked_estimate(estimator: Estimator, rows: Rows, nodes: Sequence[str]) -> Estimate:
+    """The rows' estimate, or a refusal that names the items at fault."""
+    check_size(len(rows), len(nodes))
+    estimate = None
+    try:
+        # The slow search for the fault runs only once the estimate has failed.
+        if np.isinf(rows.values).any():
+            raise Unfittable("An answer is infinite.")
+        estimate = estimator(rows)
+        estimate.precision  # noqa: B018
+    except Unfittable:
+        _name_the_fault(rows, nodes)
+        if estimate is None:
+            raise
+        check_items_differ(estimate.correlation, estimate.n, nodes)
+    return estimate
+
+
+def _name_the_fault(rows: Rows, nodes: Sequence[str]) -> None:
+    check_items_vary(rows.values, nodes)
+    check_pairs_answered(rows.values, nodes)
+    table = pd.DataFrame(rows.values)
+    pairwise = table.corr(min_periods=2 * FEWEST_ROWS).fillna(0).to_numpy()
+    # Pairwise correlations can show copies, but need not form a possible matrix.
+    check_items_differ(np.where(np.abs(pairwise) > 1 - SINGULAR, pairwise, np.eye(len(nodes))), len(rows), nodes)
+    complete = table.dropna()
+    if len(complete) > 2 * len(nodes) and (complete.nunique() > 1).all():
+        check_items_differ(complete.corr().to_numpy(), len(complete), nodes)

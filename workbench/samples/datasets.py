@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError
 from workbench.resources import DATA
+from workbench.samples.code import call_code
 from workbench.samples.sample import Sample
 from workbench.validate import check_integer
 
@@ -37,7 +38,9 @@ def mood(form: int | None = None) -> Sample:
     The communities are model-labelled.
     """
     frame = pd.read_csv(DATA / "mood.csv")
-    return _from_rows("mood", frame if form is None else frame[frame["form"] == check_integer("form", form, 1, 2)])
+    if form is None:
+        return _from_rows("mood", frame)
+    return _from_rows("mood", frame[frame["form"] == check_integer("form", form, 1, 2)], form)
 
 
 def phq9() -> Sample:
@@ -56,7 +59,7 @@ def spi() -> Sample:
 def ptsd(sample: int) -> Sample:
     """The correlations of 16 PTSD symptoms in sample 1, 2, 3 or 4 of Fried et al. (2018). Downloaded."""
     number = check_integer("sample", sample, 1, 4)
-    return _from_matrix("ptsd", _read_rda(f"ptsd_cor{number}"), manifest()["ptsd"]["n"][number - 1])
+    return _from_matrix("ptsd", _read_rda(f"ptsd_cor{number}"), manifest()["ptsd"]["n"][number - 1], number)
 
 
 def anxiety_depression() -> Sample:
@@ -75,17 +78,21 @@ def tas() -> Sample:
     return _from_rows("tas", _read_rda("tas"))
 
 
-def _from_rows(name: str, frame: pd.DataFrame) -> Sample:
+def _from_rows(name: str, frame: pd.DataFrame, *arguments: int) -> Sample:
     entry = manifest()[name]
     members = {item for items in entry["communities"].values() for item in items}
     items = [str(column) for column in frame.columns if column in members]
-    return Sample(frame, items, entry["communities"], labels=entry.get("labels"))
+    sample = Sample(frame, items, entry["communities"], labels=entry.get("labels"))
+    sample.origin = call_code(f"wb.datasets.{name}", *arguments)
+    return sample
 
 
-def _from_matrix(name: str, matrix: pd.DataFrame, n: int) -> Sample:
+def _from_matrix(name: str, matrix: pd.DataFrame, n: int, *arguments: int) -> Sample:
     entry = manifest()[name]
     named = pd.DataFrame(matrix.to_numpy(), columns=list(entry["labels"]))
-    return Sample.from_matrix(named, n, entry["communities"], labels=entry["labels"])
+    sample = Sample.from_matrix(named, n, entry["communities"], labels=entry["labels"])
+    sample.origin = call_code(f"wb.datasets.{name}", *arguments)
+    return sample
 
 
 def _read_rda(name: str) -> pd.DataFrame:

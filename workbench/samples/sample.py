@@ -14,11 +14,14 @@ import pandas as pd
 from workbench.errors import Unfittable, WorkbenchError
 from workbench.results.report import Report, Reported
 from workbench.samples import checks
+from workbench.samples.code import call_code
 from workbench.samples.communities import resolve_communities
+from workbench.samples.covariates import Covariates, cluster_codes
 from workbench.samples.items import extract_items, select_columns, with_text_names
 from workbench.samples.matrices import tidy_matrix
 from workbench.samples.options import Options
-from workbench.stats.arrays import Ints
+from workbench.samples.usable import usable_rows
+from workbench.stats.arrays import Floats, Ints, row_blocks
 from workbench.stats.drawing import bootstrap_rows, keep_rows
 from workbench.stats.estimate import Estimate
 from workbench.stats.estimator import Estimator
@@ -75,6 +78,7 @@ class Sample(Reported):
     labels: dict[str, str]  # every node's wording; its name where it has none
     n: int
     estimate: Estimate
+    origin: str | None = None  # the code that makes this sample, where it is known
 
     def __init__(
         self,
@@ -126,11 +130,7 @@ class Sample(Reported):
         checks.check_not_a_matrix(items.values)
         self._name(items.nodes)
         self._item_notes = items.notes
-        usable = ~np.isnan(items.values).any(axis=1)
-        self._dropped = int((~usable).sum())
-        self._positions = np.flatnonzero(usable)
-        rows = Rows.plain(items.values)
-        self._fit(rows.take(self._positions) if self._dropped else rows)
+        self._use(items.values)
 
     def _name(self, nodes: list[str]) -> None:
         self.nodes = nodes
@@ -138,14 +138,21 @@ class Sample(Reported):
         wording = {str(item): str(label) for item, label in dict(self.options.labels or {}).items()}
         self.labels = {node: wording.get(node, node) for node in nodes}
 
-    def _fit(self, rows: Rows) -> None:
-        self._rows = rows
-        self.n = len(rows)
+    def _use(self, values: Floats) -> None:
+        """Estimate from the usable rows, given the items' answers in every row of the table."""
         self.__dict__.pop("fingerprint", None)
-        checks.check_size(self.n, len(self.nodes))
-        checks.check_items_vary(rows.values, self.nodes)
-        self.estimate = self.estimator(rows)
-        checks.check_items_differ(self.estimate, self.nodes)
+        self._covariates = Covariates.of(self.source, self.options)
+        design = self._covariates.encode(self.source, self.options)
+        self._positions, self._left_out = usable_rows(values, design, self.options.missing)
+        self.n = len(self._positions)
+        if self.n < len(values):
+            values, design = values[self._positions], design[self._positions]
+        self._rows = Rows(values, design, cluster_codes(self.source, self._positions, self.options))
+        self._missing = int(np.isnan(values).sum())
+        try:
+            self.estimate = checks.checked_estimate(self.estimator, self._rows, self.nodes)
+        except WorkbenchError as error:
+            raise WorkbenchError(" ".join([str(error), *self._left_out])) from None
 
     def replace(self, **options: Any) -> "Sample":
         """The same data with some options changed."""
@@ -153,6 +160,7 @@ class Sample(Reported):
             check_choice("option", name, [field.name for field in fields(Options)])
         sample = copy.copy(self)
         sample._build(replace(self.options, **options))
+        sample.origin = call_code(self.origin and f"{self.origin}.replace", **options)
         return sample
 
     @property
@@ -180,8 +188,12 @@ class Sample(Reported):
     @property
     def notes(self) -> list[str]:
         """What was left out or recoded, and why."""
-        dropped = [f"Left out {counted(self._dropped, 'row')} with missing answers."] if self._dropped else []
-        return [*self._source_notes, *self._item_notes, *dropped]
+        notes = [*self._source_notes, *self._item_notes, *self._left_out]
+        if self._missing:
+            route = "pair by pair" if self.options.correlation == "polychoric" else "by maximum likelihood (EM)"
+            share = self._missing / self.rows.values.size
+            notes.append(f"Missing: {counted(self._missing, 'answer')} ({share:.1%}). Incomplete rows count, {route}.")
+        return notes
 
     @property
     def estimator(self) -> Estimator:
@@ -193,11 +205,15 @@ class Sample(Reported):
         """A hash of the nodes and the numbers that are analysed."""
         digest = hashlib.sha256(json.dumps([self.nodes, self.n]).encode())
         for array in self._numbers():
-            digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+            for block in row_blocks(len(array), len(self.nodes)):
+                numbers = np.add(array[block], 0.0, dtype=float, order="C")  # one spelling of zero
+                if self._missing:
+                    numbers[np.isnan(numbers)] = np.nan  # and one of NaN
+                digest.update(numbers.tobytes())
         return digest.hexdigest()
 
     def _numbers(self) -> list[Any]:
-        return [self.rows.values]
+        return [self.rows.values, self.rows.covariates, [] if self.rows.clusters is None else self.rows.clusters]
 
     def column(self, name: Any) -> pd.Series:
         """Any column of the user's table, for the rows that are used."""
@@ -207,17 +223,19 @@ class Sample(Reported):
 
     def rows_of(self, frame: pd.DataFrame) -> Rows:
         """Every row of another table, coded as this sample's own."""
-        items = extract_items(with_text_names(frame), replace(self.options, items=self.nodes))
-        return Rows.plain(items.values)
+        table = with_text_names(frame)
+        items = extract_items(table, replace(self.options, items=self.nodes))
+        return Rows(items.values, self._covariates.encode(table, self.options))
 
     def subset(self, positions: Ints) -> "Sample":
         """The sample of some of the used rows, estimated from them alone."""
-        rows = self.rows.take(positions)
+        values = self.rows.values[positions]
         sample = copy.copy(self)
         sample.source = self.source.iloc[self._positions[positions]]
         sample.options = replace(self.options, items=self.nodes)
-        sample._positions, sample._dropped = np.arange(len(rows)), 0
-        sample._fit(rows)
+        sample._source_notes = [*self._source_notes, *(f"From the whole table: {note}" for note in self._left_out)]
+        sample.origin = None
+        sample._use(values)
         return sample
 
     def describe(self) -> "Description":
@@ -235,6 +253,7 @@ class Sample(Reported):
                 samples[str(value)] = self.subset(np.flatnonzero(codes == code))
             except WorkbenchError as error:
                 raise WorkbenchError(f"Where {by} is {str(value)!r}: {error}") from error
+            samples[str(value)].origin = self.origin and f"{self.origin}.groups({str(by)!r})[{str(value)!r}]"
         return samples
 
     def resample(self, rng: np.random.Generator, keep: float | None = None) -> Estimate:
@@ -267,7 +286,13 @@ class Sample(Reported):
 
     def _description(self) -> str:
         errors = "robust" if self.standard_errors == "robust" else "normal-theory"
-        return f"{self.options.correlation.capitalize()} correlations, {errors} standard errors"
+        parts = [f"{self.options.correlation.capitalize()} correlations", f"{errors} standard errors"]
+        if self._covariates.categories:
+            parts.insert(1, self._covariates.describe())
+        if self.rows.clusters is not None:
+            clusters = f"{counted(int(self.rows.clusters.max()) + 1, 'cluster')} of {self.options.cluster}"
+            parts[-1] += f" for {clusters}" if errors == "robust" else f" that ignore the {clusters}"
+        return ", ".join(parts)
 
     def summary(self) -> Report:
         parts = [f"{self._description()}."]
@@ -281,7 +306,8 @@ class MatrixSample(Sample):
     def __init__(self, matrix: Any, n: int, options: Options, notes: Sequence[str]) -> None:
         self.source = tidy_matrix(matrix)
         self.n = check_integer("n, the number of people,", n, checks.FEWEST_ROWS)
-        self._source_notes, self._item_notes, self._dropped = list(notes), [], 0
+        self._source_notes, self._item_notes, self._left_out, self._missing = list(notes), [], [], 0
+        self._covariates = Covariates({})
         self._build(options)
 
     def _build(self, options: Options) -> None:
@@ -294,7 +320,7 @@ class MatrixSample(Sample):
         checks.check_size(self.n, len(nodes))
         self._name(nodes)
         self.estimate = Estimate.from_covariance(self._numbers()[0], self.n)
-        checks.check_items_differ(self.estimate, nodes)
+        checks.check_items_differ(self.estimate.correlation, self.n, nodes)
 
     @property
     def has_rows(self) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import WorkbenchError
+from workbench.samples.code import plain
 from workbench.samples.sample import Sample, as_sample
 from workbench.stats.drawing import split_rows
 from workbench.validate import DEFAULT_SEED, check_number, check_seed, counted
@@ -43,7 +44,11 @@ def split(
             f"{counted(len(sample.nodes), 'item')} need at least {needed} in each. "
             "Use fewer items or another explore_share, or explore without a split."
         )
-    return _half(sample, chosen, "exploration"), _half(sample, ~chosen, "confirmation")
+    halves = _half(sample, chosen, "exploration"), _half(sample, ~chosen, "confirmation")
+    for position, half in enumerate(halves):
+        settings = f"{share!r}, seed={int(seed)}, stratify={plain(stratify)!r}"
+        half.origin = sample.origin and f"wb.split({sample.origin}, {settings})[{position}]"
+    return halves
 
 
 def _strata(sample: Sample, stratify: Any) -> np.ndarray:

@@ -16,6 +16,8 @@ Bools = NDArray[np.bool_]
 
 # Below this share of unexplained variance, an item counts as a combination of the others.
 SINGULAR = 1e-10
+# Below this ratio of SD to mean, an item varies by rounding error alone.
+CONSTANT = 1e-9
 
 
 def diagonal(matrices: Floats) -> Floats:

@@ -46,6 +46,8 @@ def edge_posterior(estimate: Estimate, prior_sd: float, seed: int | None) -> Edg
     if seed is not None and freedom < SAMPLER_BELOW:
         mean, variance = sampled_moments(estimate.correlation, estimate.n, prior, seed)
         sampled = True
+    widened = variance * estimate.edge_variance
     # Widened past the prior, a posterior would thin out at zero and turn ignorance into evidence for an edge.
-    variance = np.minimum(variance * estimate.edge_variance, np.maximum(variance, prior.z_variance))
-    return EdgePosterior(estimate, prior, mean, np.sqrt(variance), sampled)
+    # From there on it moves toward the prior instead, as a normal likelihood's posterior does.
+    shrinkage = np.minimum(np.maximum(variance, prior.z_variance) / widened, 1)
+    return EdgePosterior(estimate, prior, mean * shrinkage, np.sqrt(widened * shrinkage), sampled)

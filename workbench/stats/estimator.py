@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from workbench.stats.estimate import Estimate
+from workbench.stats.incomplete import Incomplete
+from workbench.stats.latent import Latent
 from workbench.stats.pearson import Pearson
 from workbench.stats.rows import Rows
+from workbench.stats.spearman import Spearman
 
 
 @dataclass(frozen=True)
@@ -15,4 +20,11 @@ class Estimator:
     robust: bool = True
 
     def __call__(self, rows: Rows) -> Estimate:
-        return Pearson(rows, self.robust)
+        if self.correlation == "polychoric":
+            return Latent(rows, self.robust)
+        if self.correlation == "spearman":
+            return Spearman(rows, self._pearson)
+        return self._pearson(rows)
+
+    def _pearson(self, rows: Rows) -> Pearson | Incomplete:
+        return (Incomplete if np.isnan(rows.values.sum()) else Pearson)(rows, self.robust)

@@ -1,69 +1,72 @@
-"""Pearson correlations of complete rows, with sandwich errors."""
+"""Pearson correlations of complete rows."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from workbench.errors import Unfittable
-from workbench.stats.arrays import Floats, Ints, outer, row_blocks, unit_diagonal
-from workbench.stats.estimate import Estimate
-from workbench.stats.rows import Rows, Scale
+from workbench.stats.arrays import CONSTANT, Floats, Ints, row_blocks, unit_diagonal
+from workbench.stats.covariates import Design
+from workbench.stats.rows import Rows
+from workbench.stats.sandwich import (
+    Sandwich,
+    leverage_weight,
+    product_variance,
+    residual_weights,
+    squared_z_changes,
+    z_change,
+)
 
 
-class Pearson(Estimate):
+class Pearson(Sandwich):
     def __init__(self, rows: Rows, robust: bool) -> None:
         n, p = rows.values.shape
-        mean = np.ones(n) @ rows.values / n
+        self._design = design = Design(rows.covariates)
+        self._mean = np.ones(n) @ rows.values / n
+        self._slopes = design.scores.T @ rows.values / n
+        self._values = rows.values
         products = np.zeros((p, p))
         for block in row_blocks(n, p):
-            centred = rows.values[block] - mean
+            centred = self._centred(block)
             products += centred.T @ centred
-        sd = np.sqrt(products.diagonal() / (n - 1))
-        if not (sd > 1e-12 * np.abs(mean)).all():
-            raise Unfittable("An item is constant in these rows.")
-        super().__init__(unit_diagonal(products), n, Scale(mean, sd, np.empty((0, p))))
-        self._rows = rows
-        self._robust = robust
+        self._spread = np.sqrt(products.diagonal() / n)
+        if not (self._spread > CONSTANT * (np.abs(self._mean) + np.abs(self._slopes).sum(axis=0))).all():
+            raise Unfittable("An item is constant in these rows, or is fixed by the covariates. Leave it out.")
+        scale = design.scale(self._mean, self._spread * np.sqrt(n / (n - 1)), self._slopes)
+        super().__init__(unit_diagonal(products), n, design.size, scale, rows, robust)
 
-    def _scores(self) -> Iterator[Floats]:
-        n = len(self._rows)
-        for block in row_blocks(n, self.p):
-            yield self.scale.standardise(self._rows.take(block)) * np.sqrt(n / (n - 1))
-
-    def _residuals(self) -> Iterator[Floats]:
-        """Standardised residuals, times the square root of each row's leverage weight."""
-        n = len(self._rows)
-        for scores in self._scores():
-            residuals = scores @ self.precision
-            leverage = (1 + np.einsum("ti,ti->t", residuals, scores)) / n
-            weight = (1 - self.p / n) / np.maximum(1 - leverage, 1 / n)
-            yield residuals / np.sqrt(self.precision.diagonal()) * np.sqrt(weight)[:, None]
+    def _centred(self, index: Ints | slice) -> Floats:
+        centred = self._values[index] - self._mean
+        if self._design.size:
+            centred -= self._design.scores[index] @ self._slopes
+        return centred
 
     @cached_property
-    def edge_variance(self) -> Floats:
-        if not self._robust:
-            return super().edge_variance
-        squares, cubes = np.zeros((2, self.p, self.p))
-        for u in self._residuals():
-            u2 = u * u
-            squares += u2.T @ u2
-            cubes += (u2 * u).T @ u
-        rho, fourth = self.partial, squares.diagonal()
-        total = squares + rho * (cubes + cubes.T) + rho**2 * (2 * squares + fourth[:, None] + fourth) / 4
-        return np.maximum(total / (len(self._rows) * (1 - rho**2) ** 2), 1)
+    def _to_residuals(self) -> Floats:
+        return residual_weights(self.precision, self.p) / self._spread[:, None]
 
-    def edge_covariance(self, first: Ints, second: Ints) -> Floats:
-        if not self._robust:
-            return super().edge_covariance(first, second)
-        rho = self.partial[first, second]
-        total = np.zeros((len(rho), len(rho)))
-        for u in self._residuals():
-            influence = u[:, first] * u[:, second] + rho * (u[:, first] ** 2 + u[:, second] ** 2) / 2
-            total += influence.T @ influence
-        return unit_diagonal(total) * outer(np.sqrt(self.edge_variance[first, second]))
+    def residuals(self, index: Ints | slice) -> Floats:
+        """What the other items leave of each item, in standard scores."""
+        return self._centred(index) @ self._to_residuals
+
+    def _weighted_residuals(self, index: Ints | slice) -> Floats:
+        centred = self._centred(index)
+        residuals = centred @ self._to_residuals
+        distance = (centred * residuals) @ (np.sqrt(self.precision.diagonal()) / self._spread)
+        if self._design.size:
+            distance += (self._design.scores[index] ** 2).sum(axis=1)
+        residuals *= np.sqrt(leverage_weight(distance, self.p + self._design.size, len(self.rows)))[:, None]
+        return residuals
+
+    def influence(self, index: Ints, first: Ints, second: Ints) -> Floats:
+        u = self._weighted_residuals(index)
+        a, b = u[:, first], u[:, second]
+        return z_change(a * b, a * a, b * b, self.partial[first, second])
+
+    def summed_squares(self) -> Floats:
+        if self.rows.clusters is not None:
+            return super().summed_squares()
+        return squared_z_changes(map(self._weighted_residuals, row_blocks(len(self.rows), self.p)), self.partial)
 
     def correlation_variance(self) -> Floats:
-        n = len(self._rows)
-        squares = sum((z**2).T @ z**2 for z in self._scores())
-        return (squares / n - self.correlation**2) / (n - 1)
+        return product_variance(self._centred(slice(None)) / self._spread, self.correlation)
