@@ -13,9 +13,11 @@ from workbench.hypotheses.evidence import Data, Evidence, check_same
 from workbench.hypotheses.hypothesis import Hypothesis
 from workbench.hypotheses.language import Hypotheses, parse_hypotheses
 from workbench.hypotheses.rivals import Rivals
+from workbench.hypotheses.sensitivity import Sensitivity, gather
 from workbench.hypotheses.verdict import Verdict, factor_text, verdict
 from workbench.jobs import one_thread
 from workbench.networks.bayes import check_prior_sd
+from workbench.networks.edge_sensitivity import check_prior_sds
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp
 from workbench.stats.arrays import Floats
@@ -23,7 +25,6 @@ from workbench.stats.probability import log_sum
 from workbench.validate import DEFAULT_SEED, check_seed, unknown
 
 if TYPE_CHECKING:
-    from workbench.hypotheses.sensitivity import Sensitivity
     from workbench.plots.figure import Figure
 
 _NOTABLE_ERROR = 0.03
@@ -77,7 +78,7 @@ class Confirmation(Result, kind="confirmation"):
             raise unknown("hypothesis", name, self.names)
         return self.ds["log_bf"].values[self.names.index(name)]
 
-    def sensitivity(self, prior_sds: Sequence[float] | None = None, sample: Data | None = None) -> "Sensitivity":
+    def sensitivity(self, prior_sds: Sequence[float] | None = None, sample: Data | None = None) -> Sensitivity:
         """The Bayes factors across prior SDs, and whether the verdict holds.
 
         Examples
@@ -85,12 +86,18 @@ class Confirmation(Result, kind="confirmation"):
         >>> wb.confirm(wb.datasets.bfi(), "A5--E4 > A3--E3 > 0").sensitivity().holds
         True
         """
-        from workbench.hypotheses.sensitivity import sensitivity
-
         data = self.sample if sample is None else sample
         if data is None:
             raise WorkbenchError("A saved confirmation holds no rows. Pass the data it was run on as sample=.")
-        return sensitivity(self, check_same(Evidence(data), self.ds.attrs), prior_sds)
+        evidence, rivals, attrs = check_same(Evidence(data), self.ds.attrs), self._rivals(), self.ds.attrs
+        runs = {
+            sd: weigh(rivals, evidence, sd, self.ds["log_prior"].values, int(attrs["seed"]))
+            for sd in check_prior_sds(prior_sds, float(attrs["prior_sd"]))
+        }
+        return gather(self.ds, runs, self.verdict.best)
+
+    def _rivals(self) -> Rivals:
+        return Rivals(self.hypotheses, json.loads(self.ds.attrs["null"]))
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each hypothesis."""
@@ -182,7 +189,7 @@ def confirm(
         attrs["notes"].append(f"The numerical error reaches {error:.0%}. Fewer or smaller groups of edges lower it.")
     settings = {"prior_sd": prior_sd, "null": bool(null), "null_name": rivals.null_name, "seed": seed}
     attrs = stamp(hypotheses={h.name: h.text for h in rivals.stated}, **settings, **attrs)
-    coords = {**rivals.coords, "other": rivals.names, "edge": [str(rivals.edges[i]) for i in rivals.mentioned]}
+    coords = {**rivals.coords, "other": rivals.names, "edge": rivals.edge_names}
     return Confirmation(xr.Dataset(variables, coords, attrs), sample)
 
 
@@ -215,7 +222,7 @@ def weigh(rivals: Rivals, evidence: Evidence, prior_sd: float, log_prior: Floats
 
 def _carried(earlier: Confirmation, rivals: Rivals, attrs: dict[str, Any]) -> Floats:
     """The earlier posterior, matched by what each hypothesis says. Adds the earlier samples to ``attrs``."""
-    before = Rivals(earlier.hypotheses, json.loads(earlier.ds.attrs["null"])).hypotheses
+    before = earlier._rivals().hypotheses
     if set(before) != set(rivals.hypotheses):
         raise WorkbenchError(
             "Evidence can be carried on only for the same set of hypotheses, and the earlier confirmation "

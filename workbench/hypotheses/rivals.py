@@ -38,6 +38,7 @@ class Rivals:
         spelt = [edge for edge in dict.fromkeys(edge for h in hypotheses for edge in h.edges) if edge in constrained]
         self.edges = sorted(spelt, key=lambda edge: edge.key)
         self.mentioned = [self.edges.index(edge) for edge in spelt]  # their order of first mention
+        self.edge_names = [str(edge) for edge in spelt]
         nothing = self._null()
         self.null_name = next((h.name for h in hypotheses if h == nothing), "null" if null else "")
         self.hypotheses = [*hypotheses, nothing] if null and nothing not in hypotheses else list(hypotheses)
@@ -135,6 +136,12 @@ class Rivals:
             covered = np.array(fits)[self._covering]
             fits.append(self._complement.rough_log_probabilities(covered, means, covariances, rng))
         return np.stack(fits, axis=-1)
+
+    def true_of(self, partials: Floats, slack: float) -> Bools:
+        """(batch, hypothesis): which hold for these partial correlations. An equality may be off by ``slack``."""
+        regions = [hypothesis.region(self.edges) for hypothesis in self.hypotheses]
+        neither = ~np.any([region.holds(partials, 0) for region in regions], axis=0)
+        return np.stack([*(region.holds(partials, slack) for region in regions), neither][: len(self.names)], axis=-1)
 
     def _on_scale(self, mean: Floats, covariance: Floats) -> tuple[Floats, Floats]:
         if self.scale == "z":

@@ -27,6 +27,10 @@ def supported(log_posterior: Floats, nested: Bools) -> Ints:
     return np.where(log_odds > math.log(DECISIVE), best, -1)
 
 
+def called(name: str) -> str:
+    return f"the {name}" if name in ("null", "complement") else name
+
+
 def factor_text(log: float) -> str:
     """A number from its log, to about three figures, however large or small."""
     if -4.6 < log < 13.8:
@@ -61,11 +65,11 @@ def verdict(ds: xr.Dataset) -> Verdict:
     rivals, log_odds = against_rivals(log_posterior, nested)
     best = int(log_posterior.argmax())
     rival, decisive = int(rivals[best]), bool(supported(log_posterior, nested) >= 0)
-    called = [f"the {name}" if name in ("null", "complement") else name for name in names]
+    words = [called(name) for name in names]
     factor = float(log_bf[best] - log_bf[rival])
     comparison = (
-        f"The data are {factor_text(factor)} times as likely under {called[best]} as under its strongest rival, "
-        f"{called[rival]}."
+        f"The data are {factor_text(factor)} times as likely under {words[best]} as under its strongest rival, "
+        f"{words[rival]}."
     )
     if np.ptp(ds["log_prior"].values) > 1e-9:
         comparison += f" With the prior probabilities, the odds are {factor_text(log_odds[best])} to 1."
@@ -77,34 +81,34 @@ def verdict(ds: xr.Dataset) -> Verdict:
         }.get(names[best], f"for {names[best]}")
         text = f"There is {strength} evidence {claim}. {comparison}"
     else:
-        text = f"The data do not decide between {called[best]} and {called[rival]}. {comparison}"
+        text = f"The data do not decide between {words[best]} and {words[rival]}. {comparison}"
         text += f" A verdict needs more than {DECISIVE}."
         for wider in np.flatnonzero(nested[best] & (log_odds > math.log(DECISIVE)))[:1]:
             text += (
-                f" They do support the broader {called[wider]}, by {factor_text(log_odds[wider])} to 1 "
-                f"against {called[rivals[wider]]}."
+                f" They do support the broader {words[wider]}, by {factor_text(log_odds[wider])} to 1 "
+                f"against {words[rivals[wider]]}."
             )
-    return Verdict(names[best], names[rival], factor, decisive, text, tuple(_cautions(ds, best, called)))
+    return Verdict(names[best], names[rival], factor, decisive, text, tuple(_cautions(ds, best, words)))
 
 
-def _cautions(ds: xr.Dataset, best: int, called: list[str]) -> list[str]:
+def _cautions(ds: xr.Dataset, best: int, words: list[str]) -> list[str]:
     cautions = []
     log_bf, log_order = ds["log_bf"].values, ds["log_order_fit"].values
     if log_bf[best] < -0.01:
         cautions.append(
-            f"Even {called[best]} is poorly supported: it predicts the data less well than no constraints at all "
+            f"Even {words[best]} is poorly supported: it predicts the data less well than no constraints at all "
             f"(Bayes factor {factor_text(log_bf[best])})."
         )
     elif log_order[best] < math.log(_POOR_FIT):
         cautions.append(
-            f"Though it is the best of this set, {called[best]} is itself poorly supported: the probability that all "
+            f"Though it is the best of this set, {words[best]} is itself poorly supported: the probability that all "
             f"of its inequalities hold is only {factor_text(log_order[best])}. It may be close without being right."
         )
     complexity = ds["log_complexity"].values
     pairs = sorted(np.argwhere(ds["nested"].values).tolist(), key=lambda pair: best not in pair)
     for inner, outer in pairs[:6]:
         cautions.append(
-            f"Because {called[inner]} is nested in {called[outer]}, its Bayes factor against it, "
+            f"Because {words[inner]} is nested in {words[outer]}, its Bayes factor against it, "
             f"{factor_text(log_bf[inner] - log_bf[outer])}, can never exceed "
             f"{factor_text(complexity[outer] - complexity[inner])}, however large the sample."
         )

@@ -45,7 +45,18 @@ def irredundant(rows: Floats) -> Floats:
 
 
 def holds(rows: Floats, points: Floats) -> Bools:
-    return (points @ rows[:, :-1].T > rows[:, -1]).all(axis=-1)
+    return (points @ rows[:, :-1].T > rows[:, -1] + 1e-14).all(axis=-1)
+
+
+def _keys(rows: Floats) -> list[bytes]:
+    return [row.tobytes() for row in rows.round(12) + 0.0]
+
+
+def _surroundings(rows: Floats, sign: int, column: int) -> frozenset[bytes]:
+    """What the rows say of a signed variable, in a form that is the same for any that could take its place."""
+    own = rows[rows[:, column] != 0]
+    weights = sign * own[:, column, None]
+    return frozenset(_keys(np.hstack([own * (np.arange(rows.shape[1]) != column), weights]) / np.abs(weights)))
 
 
 def _shared_ceilings(rows: Floats) -> list[dict[tuple[int, int], list[int]]]:
@@ -54,9 +65,7 @@ def _shared_ceilings(rows: Floats) -> list[dict[tuple[int, int], list[int]]]:
     for sign, column in itertools.product((1, -1), range(rows.shape[1] - 1)):
         own = np.flatnonzero(sign * rows[:, column] < 0)
         if len(own) > 1:
-            ceilings = rows[own] / np.abs(rows[own, column, None])
-            ceilings[:, column] = 0
-            blocks[frozenset(row.tobytes() for row in ceilings.round(12) + 0.0)][sign, column] = own.tolist()
+            blocks[_surroundings(rows[own], sign, column)][sign, column] = own.tolist()
     chosen, taken = [], set[int]()
     for block in blocks.values():
         used = [row for own in block.values() for row in own]
@@ -66,37 +75,44 @@ def _shared_ceilings(rows: Floats) -> list[dict[tuple[int, int], list[int]]]:
     return chosen
 
 
-def split_blocks(rows: Floats, most: int) -> list[Floats]:
+def split_blocks(rows: Floats, most: int, exchangeable: bool = False) -> tuple[list[Floats], float]:
     """Cut a polyhedron into at most ``most`` disjoint ones, by which member of each block is its largest.
 
     ``(a, b) > (c, d)`` becomes ``(a, b) > c > d`` and ``(a, b) > d > c``. The pieces have no more faces than
     they have variables and bounds, which is what a sampler that draws one variable at a time needs.
+    If the variables are ``exchangeable``, one piece stands for its mirror images: their number comes second.
     """
     unit = np.eye(rows.shape[1])
-    choices, count, rest = [], 1, np.ones(len(rows), dtype=bool)
+    choices, count, copies, rest = [], 1, 1.0, np.ones(len(rows), dtype=bool)
+    settled: set[int] = set()
     for block in sorted(_shared_ceilings(rows), key=len, reverse=True):
-        if count * len(block) > most:
-            continue
-        count *= len(block)
         members = np.array([sign * unit[column] for sign, column in block])
-        choices.append(
-            [
-                np.vstack([rows[own], members[largest] - np.delete(members, largest, axis=0)])
-                for largest, own in enumerate(block.values())
-            ]
-        )
-        rest[np.concatenate(list(block.values()))] = False
+        options = [
+            np.vstack([rows[own], members[largest] - np.delete(members, largest, axis=0)])
+            for largest, own in enumerate(block.values())
+        ]
+        columns = {column for _, column in block}
+        if exchangeable and settled.isdisjoint(columns) and len({_surroundings(rows, *one) for one in block}) == 1:
+            options, copies, settled = options[:1], copies * len(block), settled | columns
+        if count * len(options) <= most:
+            count *= len(options)
+            choices.append(options)
+            rest[np.concatenate(list(block.values()))] = False
     pieces = [np.vstack([rows[rest], *parts]) for parts in itertools.product(*choices)]
-    return [piece for piece in pieces if len(choices) < 2 or not is_empty(piece)]
+    return [piece for piece in pieces if len(choices) < 2 or not is_empty(piece)], copies
 
 
-def gaps(rows: Floats) -> Floats:
-    """The implied rows ``u > l`` for each gap that several variables share, as in ``u > (a, b, c) > l``."""
+def with_gaps(rows: Floats) -> tuple[Floats, int]:
+    """The same polyhedron, led by a row ``u > l`` for each gap that variables share, as in ``u > (a, b) > l``.
+
+    Also gives the number of those rows. Any other row that a variable between two bounds implies is dropped.
+    """
     weights = rows[:, :-1]
     between = np.flatnonzero(((weights > 0).sum(axis=0) == 1) & ((weights < 0).sum(axis=0) == 1))
     floor, ceiling = weights[:, between].argmax(axis=0), weights[:, between].argmin(axis=0)
     sums = rows[floor] / weights[floor, between, None] - rows[ceiling] / weights[ceiling, between, None]
     same: dict[bytes, list[Floats]] = defaultdict(list)
-    for row in sums[np.abs(sums[:, :-1]).max(axis=1, initial=0) > TOLERANCE]:
-        same[(row.round(12) + 0.0).tobytes()].append(row)
-    return np.array([copies[0] for copies in same.values() if len(copies) > 1]).reshape(-1, rows.shape[1])
+    for key, row in zip(_keys(sums), sums, strict=True):
+        same[key].append(row)
+    gaps = [copies[0] for copies in same.values() if len(copies) > 1 and np.abs(copies[0][:-1]).max() > TOLERANCE]
+    return np.vstack([*gaps, rows[[key not in same for key in _keys(rows)]]]), len(gaps)

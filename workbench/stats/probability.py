@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import log_ndtr
 
 from workbench.stats.arrays import Floats
-from workbench.stats.polyhedra import gaps, split_blocks
+from workbench.stats.polyhedra import split_blocks, with_gaps
 from workbench.stats.tilting import Proposal
 
 TARGET = 0.002  # the relative error at which sampling stops
@@ -16,7 +17,7 @@ REPLICATES = 16
 CAUTION = 1.5
 _ROUNDING = 1e-10
 _MOST_CELLS = 2_000_000  # in the weights of all the pieces of one polyhedron
-_MOST_DRAWS = 30_000_000
+_MOST_DRAWS = 10_000_000  # in one round
 _DRAWS_AT_ONCE = 400_000
 
 
@@ -33,33 +34,38 @@ def log_sum(logs: Floats, axis: int = -1) -> Floats:
 
 def log_probability(rows: Floats, mean: Floats, covariance: Floats, rng: np.random.Generator) -> LogProbability:
     """Of one polyhedron, which may have no rows."""
-    if not len(rows):
-        return LogProbability(0.0, 0.0)
-    width = np.count_nonzero(rows.any(axis=0))
-    return log_total(split_blocks(rows, _MOST_CELLS // (3 * width**2)), mean, covariance, rng)
+    weights = rows[:, :-1]
+    products = weights @ covariance @ weights.T
+    if np.count_nonzero(products) == len(rows):  # the constraints are independent
+        value = log_ndtr((weights @ mean - rows[:, -1]) / np.sqrt(products.diagonal())).sum()
+        return LogProbability(float(value), float(_ROUNDING * (len(rows) - value)))
+    used = np.flatnonzero(weights.any(axis=0))
+    spherical = np.array_equal(covariance[used[:, None], used], covariance[used[0], used[0]] * np.eye(len(used)))
+    pieces, copies = split_blocks(rows, _MOST_CELLS // (3 * len(used) ** 2), spherical and not mean[used].any())
+    value, error = log_total(pieces, mean, covariance, rng)
+    return LogProbability(value + np.log(copies), error)
 
 
 def log_total(pieces: Sequence[Floats], mean: Floats, covariance: Floats, rng: np.random.Generator) -> LogProbability:
-    """Of disjoint polyhedra together. Those with the largest errors get more points, until the target is met."""
+    """Of disjoint polyhedra together. Points are added where they are needed, until the target is met."""
     proposal = _proposal(pieces, mean, covariance)
     count, d = proposal.shifts.shape
     target = TARGET if count == 1 else _TARGET_OF_PIECES
     logs = np.empty((count, REPLICATES))
-    points = np.full(count, max(4, 128 // count))
-    todo, draws = np.arange(count), 0
+    points = np.full(count, max(4, 64 // count))
     while True:
-        for size in np.unique(points[todo]):
-            chosen = todo[points[todo] == size]
+        # Every piece is drawn afresh: keeping those that happened to vary little would bias the sum downwards.
+        for size in np.unique(points):
+            chosen = np.flatnonzero(points == size)
             logs[chosen] = _estimates(proposal.take(chosen), int(size), REPLICATES, rng)
-        draws += points[todo].sum() * REPLICATES * d
         value = log_sum(logs.ravel()) - np.log(REPLICATES)
-        variances = CAUTION**2 * np.exp(logs - value).var(axis=1, ddof=1) / REPLICATES
-        error = np.sqrt(variances.sum())
-        gain = variances / points
-        todo = np.flatnonzero(gain >= gain.max() / 16)
-        points[todo] *= 4
-        if error <= target or draws + points[todo].sum() * REPLICATES * d > _MOST_DRAWS:
+        shares = np.exp(logs - value)
+        error = CAUTION * np.sqrt(shares.var(axis=1, ddof=1).sum() / REPLICATES)
+        total = min(points.sum() * np.clip(2 * error / target, 2, 16), _MOST_DRAWS / (REPLICATES * d))
+        if error <= target or total < 1.5 * points.sum():
             return LogProbability(min(float(value), 0.0), float(error + _ROUNDING * (1 - value)))
+        need = shares.mean(axis=1) + shares.std(axis=1) * np.sqrt(points)
+        points = 2 ** np.ceil(np.log2(np.maximum(total * need / need.sum(), 4))).astype(int)
 
 
 def rough_log_probabilities(rows: Floats, means: Floats, covariances: Floats, rng: np.random.Generator) -> Floats:
@@ -71,12 +77,11 @@ def rough_log_probabilities(rows: Floats, means: Floats, covariances: Floats, rn
 
 def _proposal(pieces: Sequence[Floats], mean: Floats, covariance: Floats) -> Proposal:
     """For several pieces under one normal, or for one piece under several."""
-    shared = [gaps(piece) for piece in pieces]
-    height = max(len(piece) + len(extra) for piece, extra in zip(pieces, shared, strict=True))
-    rows = np.zeros((len(pieces), height, mean.shape[-1] + 1))
-    for padded, piece, extra in zip(rows, pieces, shared, strict=True):
-        padded[: len(piece) + len(extra)] = np.vstack([extra, piece])
-    is_gap = np.arange(height) < np.array([len(extra) for extra in shared])[:, None]
+    led, gaps = zip(*map(with_gaps, pieces), strict=True)
+    rows = np.zeros((len(led), max(map(len, led)), mean.shape[-1] + 1))
+    for padded, piece in zip(rows, led, strict=True):
+        padded[: len(piece)] = piece
+    is_gap = np.arange(rows.shape[1]) < np.array(gaps)[:, None]
     used = np.flatnonzero(rows[..., :-1].any(axis=(0, 1)))
     weights = rows[..., used]
     root = np.linalg.cholesky(covariance[..., used[:, None], used])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.stats.arrays import Bools, Floats, Ints
-from workbench.stats.polyhedra import TOLERANCE, implies, irredundant, is_empty
+from workbench.stats.polyhedra import TOLERANCE, holds, implies, irredundant, is_empty
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,11 @@ class Region:
 
     def same(self, other: "Region") -> bool:
         return _close(self.equal, other.equal) and _close(self.greater, other.greater)
+
+    def holds(self, points: Floats, slack: float) -> Bools:
+        """For each point. An equality holds when it is off by no more than ``slack``."""
+        off = np.abs(points @ self.equal[:, :-1].T - self.equal[:, -1])
+        return (off <= slack + TOLERANCE).all(axis=-1) & holds(self.greater, points)
 
     def on_z_scale(self) -> "Region | None":
         """The same statement about Fisher z; None if it has a sum or a multiple, which atanh does not preserve."""
