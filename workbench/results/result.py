@@ -4,12 +4,14 @@ import json
 from abc import ABC, abstractmethod
 from functools import cache
 from importlib.metadata import version
-from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 import xarray as xr
 
+from workbench.errors import WorkbenchError
+from workbench.results.export import export
+from workbench.results.files import KIND, FilePath, as_path, header, is_taken, write
 from workbench.results.report import Reported
 
 if TYPE_CHECKING:
@@ -50,6 +52,10 @@ class Result(Reported, ABC):
     def notes(self) -> list[str]:
         return json.loads(self.ds.attrs.get("notes", "[]"))
 
+    def annotate(self, notes: list[str], **settings: str) -> None:
+        """Put notes before the result's own, and record more of how it was made."""
+        self.ds.attrs |= {"notes": json.dumps([*notes, *self.notes]), **settings}
+
     @abstractmethod
     def to_frame(self) -> pd.DataFrame:
         """The result as a tidy table."""
@@ -58,8 +64,25 @@ class Result(Reported, ABC):
     def plot(self) -> "Figure":
         """The result as a matplotlib figure."""
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write one netCDF file, which ``wb.load`` and xarray both open. It holds no participant's row."""
-        from workbench.results.files import write
+    def save(self, path: FilePath) -> None:
+        """Write one netCDF file, which ``wb.load`` and xarray both open. It holds no participant's row.
 
+        It replaces an earlier result of that name, but never a study or any other file.
+        """
+        path = as_path(path)
+        if is_taken(path) and header(path)[KIND] == "study":
+            raise WorkbenchError(f"{path} holds a study, which this would destroy. Choose another name.")
         write(path, self.kind, xr.DataTree(self.ds))
+
+    def export(self, path: FilePath, **plot_options: Any) -> None:
+        """Write the result for another program, in the format that the file's ending names.
+
+        Parameters
+        ----------
+        path : str or Path
+            ``.csv`` for the table; ``.xlsx`` for the table and every other number; ``.svg``, ``.pdf`` or
+            ``.png`` for the figure; ``.graphml`` for a network.
+        **plot_options
+            Passed to ``plot``.
+        """
+        export(self, path, **plot_options)

@@ -1,0 +1,26 @@
+"""Opening saved results and studies."""
+
+from typing import Any
+
+from workbench.results.files import KIND, FilePath, as_path, header, read
+from workbench.results.kinds import rebuild
+
+
+def load(path: FilePath) -> Any:
+    """Open a saved result or study. A study goes on saving itself to that file.
+
+    Examples
+    --------
+    >>> path = getfixture("tmp_path") / "network.nc"
+    >>> network = wb.explore(wb.datasets.phq9())
+    >>> network.save(path)
+    >>> wb.load(path) == network
+    True
+    """
+    path = as_path(path)
+    if header(path)[KIND] == "study":
+        from workbench.study.study import Study
+
+        return Study(path=path)
+    kind, tree = read(path)
+    return rebuild(kind, tree.to_dataset())

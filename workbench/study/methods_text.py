@@ -1,0 +1,201 @@
+"""A study's Methods paragraph."""
+
+import json
+import platform
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from workbench.hypotheses.verdict import DECISIVE
+from workbench.networks.method import Method
+from workbench.results.result import stamp
+from workbench.samples.sample import Sample
+from workbench.samples.storage import settings
+from workbench.study.citations import cite
+from workbench.study.design import as_list
+from workbench.study.parts import Part, members, size
+from workbench.study.registration import Registration
+from workbench.study.state import State
+from workbench.study.wording import joined
+from workbench.validate import counted
+
+_ALTERNATIVES = {
+    "two-sided": "two-sided Bayes factors",
+    "greater": "one-sided Bayes factors (positive against zero)",
+    "less": "one-sided Bayes factors (negative against zero)",
+    "exhaustive": "the posterior odds of zero, positive and negative",
+}
+_CORRECTIONS = {None: "no", "bonferroni": "Bonferroni's", "holm": "Holm's", "fdr": "false-discovery-rate"}
+
+
+def methods(state: State) -> str:
+    sentences = [*_data(state), *_exploration(state), *_confirmation(state)]
+    results = [*state.latest.present().values()]
+    versions = dict.fromkeys(result.ds.attrs["made_with"] for result in results) or [stamp()["made_with"]]
+    return " ".join([*sentences, f"We used Python {platform.python_version()} with {'; and '.join(versions)}."])
+
+
+def _data(state: State) -> Iterator[str]:
+    design = state.design
+    if design.model is None:
+        return
+    model, options = design.model, settings(design.model)
+    communities = f" in {len(model.communities)} communities ({', '.join(model.communities)})" * bool(model.communities)
+    yield f"We analysed {counted(len(model.nodes), 'item')}{communities}."
+    if design.sample is not None:
+        how = [f"seed {design.seed}"]
+        how += [f"stratified by {joined(as_list(design.stratify))}"] * (design.stratify is not None)
+        how += [f"keeping each {options['cluster']} whole"] * (options["cluster"] is not None)
+        yield from _exclusions(design.sample, "Before the split")
+        yield (
+            f"The {size(design.exploration) + size(design.confirmation):,} cases were split at random "
+            f"({', '.join(how)}) into an exploration sample ({_n(design.exploration)}) and a confirmation sample "
+            f"({_n(design.confirmation)})."
+        )
+    elif design.exploration is not None:
+        yield f"The exploration sample had {_n(design.exploration)}."
+        yield from _exclusions(design.exploration, "Of its table")
+    if len(state.splits) > 1:
+        yield f"In all, {len(state.splits)} splits were tried."
+    if state.opened is not None and (design.sample is None or size(state.opened) != size(design.confirmation)):
+        yield f"A separate sample ({_n(state.opened)}) was used for confirmation."
+        yield from _exclusions(state.opened, "Of its table")
+    yield from _missing(state)
+    yield estimation(options)
+
+
+def _n(part: Part | None) -> str:
+    groups = ", ".join(f"{name} {sample.n:,}" for name, sample in part.items()) if isinstance(part, dict) else ""
+    return f"n = {size(part):,}" + f": {groups}" * bool(groups)
+
+
+def _exclusions(part: Part, where: str) -> Iterator[str]:
+    samples = [sample for sample in members(part) if sample.has_rows]
+    if lost := sum(len(sample.source) - sample.n for sample in samples):
+        drop, covariates = samples[0].options.missing == "drop", samples[0].options.covariates
+        reason = ("with missing answers" if drop else "with no answers") + " or a missing covariate" * bool(covariates)
+        yield f"{where}, we excluded {lost:,} of {counted(lost + size(part), 'case')} {reason}."
+    elif samples:
+        yield f"{where}, no case was excluded."
+
+
+def _missing(state: State) -> Iterator[str]:
+    shares, model = {}, state.design.model
+    for name, part in [("exploration", state.design.exploration), ("confirmation", state.opened)]:
+        if samples := [sample for sample in members(part) if sample.has_rows]:
+            shares[name] = sum(map(_gaps, samples)) / sum(sample.rows.values.size for sample in samples)
+    if any(shares.values()) and model is not None:
+        amounts = joined(f"{share:.2%} in the {name} sample" for name, share in shares.items())
+        how = f"the EM algorithm {cite('em')}" if model.options.correlation != "polychoric" else "each pair's answers"
+        yield f"Of the answers, {amounts} were missing; incomplete cases were kept, through {how}."
+    elif shares:
+        yield "The analysed cases had no missing answers."
+
+
+def _gaps(sample: Sample) -> int:
+    return int(np.isnan(sample.rows.values).sum())
+
+
+def estimation(options: dict[str, Any]) -> str:
+    """How a sample's ``settings`` turn answers into partial correlations."""
+    if "correlation" not in options:
+        return "Partial correlations came from a correlation or covariance matrix, with normal-theory standard errors."
+    kind = options["correlation"].capitalize().replace("Polychoric", "polychoric") + " correlations"
+    text = f"Partial correlations were computed from {kind}" + f" {cite('polychoric')}" * ("polychoric" in kind)
+    if options["covariates"]:
+        text += f", controlling for {joined(options['covariates'])}"
+    robust = options["standard_errors"] == "robust"
+    text += f", with {'robust (sandwich)' if robust else 'normal-theory'} standard errors"
+    text += f" clustered by {options['cluster']}." if robust and options["cluster"] else "."
+    if options["reverse"]:
+        text += f" We reverse-scored {joined(options['reverse'])}."
+    if options["missing_codes"]:
+        text += f" Answers coded {joined(np.atleast_1d(options['missing_codes']).tolist())} were treated as missing."
+    return text
+
+
+def method_text(method: Method) -> str:
+    given = asdict(method)
+    match type(method).__name__:
+        case "Bayes":
+            return (
+                f"Each edge was tested with {_ALTERNATIVES[given['alternative']]}, under a matrix-F prior with an SD "
+                f"of {given['prior_sd']:g} {cite('confirmation', 'prior')}, and was called present or absent where "
+                f"the evidence exceeded {given['threshold']:g} to 1."
+            )
+        case "NHST":
+            return (
+                f"Edges were selected by Fisher z tests (alpha = {given['alpha']:g}, with "
+                f"{_CORRECTIONS[given['correction']]} correction), and re-estimated with the others held at zero "
+                f"{cite('overfitting')}."
+            )
+        case "Glasso":
+            return (
+                f"The network was estimated by the graphical lasso {cite('glasso')}, with the penalty chosen by the "
+                f"extended BIC {cite('ebic')} at gamma = {given['gamma']:g}."
+            )
+        case "Ridge":
+            return f"The network was estimated by shrinking the correlations towards zero {cite('ridge')}."
+    return "Every partial correlation was kept."
+
+
+def _exploration(state: State) -> Iterator[str]:
+    latest = state.latest
+    if latest.network is not None:
+        yield method_text(latest.network.method)
+    if latest.bridges is not None:
+        yield f"Nodes were ranked by bridge strength {cite('bridges')}."
+    if latest.stability is not None:
+        attrs = latest.stability.ds.attrs
+        drawn = "Wishart draws" if attrs["resampled"] == "Wishart draws" else f"resamples of {attrs['resampled']}"
+        yield f"Stability was assessed on {attrs['resamples']:,} {drawn} (seed {attrs['seed']}) {cite('stability')}."
+    if latest.comparison is not None:
+        permuted = any("p_value" in str(name) for name in latest.comparison.ds.data_vars)
+        tests = f" and permutation tests {cite('permutation')}" * permuted
+        yield f"The exploration's groups were compared with Bayes factors for each edge{tests}."
+    if latest.prediction_error is not None:
+        attrs = latest.prediction_error.ds.attrs
+        yield (
+            f"The prediction error of {joined(json.loads(attrs['methods']))} was estimated within the exploration "
+            f"sample by {attrs['scheme']} (seed {attrs['seed']}), and decomposed into Theil's bias, variance and "
+            f"unsystematic shares {cite('overfitting')}."
+        )
+
+
+def _confirmation(state: State) -> Iterator[str]:
+    registration, look = state.registration, state.look
+    if registration is None:
+        yield "No hypothesis was tested: the analysis is exploratory."
+        return
+    link = f" ({registration.link})" * bool(registration.link)
+    count = (
+        "One hypothesis was" if len(registration.hypotheses) == 1 else f"{len(registration.hypotheses)} hypotheses were"
+    )
+    clean = look is not None and not look.reasons and not state.practice
+    yield f"{count} registered at {registration.time}{link}{', before the confirmation sample was opened' * clean}."
+    if look is not None:
+        yield decision_rule(registration, past=True)
+        if look.reasons:
+            yield f"The test is post hoc: {', and '.join(look.reasons)}."
+        if registration.options and state.design.model is not None:
+            registered = estimation(registration.options)
+            if registered != estimation(settings(state.design.model)):
+                yield f"The test kept the registered options: {registered}"
+    if len(state.looks) > (look is not None):
+        yield f"Confirmation data were looked at {counted(len(state.looks), 'time')} in all."
+
+
+def decision_rule(registration: Registration, *, past: bool = False) -> str:
+    is_, are = ("was", "were") if past else ("is", "are")
+    rivals = (
+        "each other, a null hypothesis and their complement" if registration.null else "each other and their complement"
+    )
+    priors = "equal" if registration.prior_probabilities is None else "the registered"
+    return (
+        f"Bayes factors {are} used to weigh the hypotheses against {rivals}, with a prior SD of "
+        f"{registration.prior_sd:g} and {priors} prior probabilities {cite('confirmation')}. The most probable one "
+        f"{is_} taken as supported if its odds against its strongest rival, leaving aside those nested with it, "
+        f"{are} above {DECISIVE} to 1."
+    )
