@@ -48,6 +48,19 @@ class Fit:
         return {}
 
 
+class ShrunkenFit(Fit):
+    """The fit of a method that estimates the precision matrix directly. Its weights are its only estimates."""
+
+    def __init__(self, estimate: Estimate, precision: Floats, **tuning: float) -> None:
+        self.precision = precision
+        self.partial = self.weight = partial_correlations(precision)
+        self._tuning = tuning
+        super().__init__(estimate, (precision != 0) & ~np.eye(estimate.p, dtype=bool))
+
+    def attrs(self) -> dict[str, Any]:
+        return dict(self._tuning)
+
+
 def interval_details(z: Floats, z_se: Floats) -> dict[str, NDArray[Any]]:
     """Fisher z, its error, and the 95% interval of the partial correlation."""
     z_se = np.where(np.eye(len(z), dtype=bool), 0, z_se)

@@ -1,0 +1,9 @@
+from .confirmation_studies import prior_specification as prior_specification
+from .confirmation_studies import specific_hypotheses as specific_hypotheses
+from .overfitting import alpha_tradeoff as alpha_tradeoff
+from .overfitting import experiment_1 as experiment_1
+from .overfitting import experiment_2 as experiment_2
+from .overfitting import experiment_3 as experiment_3
+from .overfitting import ridge_comparison as ridge_comparison
+from .polynomials import polynomial as polynomial
+from .recovery import edge_recovery as edge_recovery

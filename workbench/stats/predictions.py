@@ -1,0 +1,48 @@
+"""Each node's predictions from the others, under a precision matrix."""
+
+import math
+
+import numpy as np
+from scipy.linalg import lapack
+
+from workbench.stats.arrays import Floats, identity, row_blocks
+
+
+def regression_slopes(precision: Floats) -> Floats:
+    """Row i holds the slopes of node i on the others: −θ_ij / θ_ii."""
+    return identity(len(precision)) - precision / precision.diagonal()[:, None]
+
+
+def log_determinant(matrix: Floats) -> float:
+    """Of a symmetric matrix; NaN unless it is positive definite."""
+    factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=False)
+    return math.nan if failed else 2 * sum(map(math.log, factor.diagonal().tolist()))
+
+
+def predict_scores(precision: Floats, scores: Floats) -> tuple[Floats, Floats]:
+    """The expectation of each standard score given the row's other answers, and each row's log-likelihood.
+
+    A missing (NaN) predictor is integrated out, so it carries nothing over from the target. The log-likelihood
+    is log det Θ − z'Θz, for the answers that the row has.
+    """
+    missing = np.isnan(scores)
+    if not missing.any():
+        weighted = scores @ precision
+        return scores - weighted / precision.diagonal(), log_determinant(precision) - np.vecdot(weighted, scores)
+    filled = np.where(missing, 0, scores)
+    predicted, likelihood = predict_scores(precision, filled)
+    counts = missing.sum(axis=1)
+    for count in np.unique(counts[counts > 0]):
+        alike = np.flatnonzero(counts == count)
+        for block in row_blocks(len(alike), count * len(precision)):
+            rows = alike[block]
+            gaps = np.nonzero(missing[rows])[1].reshape(-1, count)
+            among, across = precision[gaps[:, :, None], gaps[:, None, :]], precision[gaps]
+            slopes = np.linalg.inv(among) @ across
+            imputed = filled[rows]
+            np.put_along_axis(imputed, gaps, -np.vecdot(slopes, imputed[:, None]), axis=1)
+            weighted = imputed @ precision
+            marginal = precision.diagonal() - np.vecdot(slopes, across, axis=1)
+            predicted[rows] = imputed - weighted / np.where(missing[rows], np.inf, marginal)
+            likelihood[rows] = log_determinant(precision) - np.linalg.slogdet(among)[1] - np.vecdot(weighted, imputed)
+    return predicted, likelihood
