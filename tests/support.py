@@ -49,3 +49,14 @@ def noise(n, p, seed):
     """Independent normal items x1, x2, …"""
     values = np.random.default_rng(seed).standard_normal((n, p))
     return pd.DataFrame(values, columns=[f"x{i + 1}" for i in range(p)])
+
+
+def answers(n, p, seed=0):
+    """Five-point items in scales of five, which all share one more factor."""
+    rng = np.random.default_rng(seed)
+    frame = noise(n, p, seed + 1) + 0.7 * rng.standard_normal((n, p // 5 + 1))[:, np.arange(p) // 5]
+    return (frame.add(0.4 * rng.standard_normal(n), axis="index") + 2).round().clip(1, 5)
+
+
+def with_holes(frame, share, seed=0):
+    return frame.mask(np.random.default_rng(seed).random(frame.shape) < share)

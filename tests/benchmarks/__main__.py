@@ -2,11 +2,13 @@
 
 import argparse
 import importlib
+import os
 import statistics
 import time
 import tracemalloc
 from pathlib import Path
 
+from tests.support import SHARED
 from workbench.jobs import one_thread
 
 
@@ -42,6 +44,7 @@ def main():
     parser.add_argument("word", nargs="?", default="", help="run only the jobs whose name has this")
     parser.add_argument("--long", action="store_true", help="also run the jobs that take many seconds")
     arguments = parser.parse_args()
+    os.environ.setdefault("WORKBENCH_DATA", str(SHARED / "data" / "published"))
     print("| Job | First call, ms | Warm, ms | Target, ms | Peak MB |\n|---|---|---|---|---|")
     for case in cases():
         if arguments.word.lower() in case.name.lower() and (arguments.long or not case.long):

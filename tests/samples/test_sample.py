@@ -4,11 +4,7 @@ import pytest
 from scipy import optimize, stats
 
 import workbench as wb
-from tests.support import complete, noise, reference, shared
-
-
-def with_holes(frame, share, seed=0):
-    return frame.mask(np.random.default_rng(seed).random(frame.shape) < share)
+from tests.support import complete, noise, reference, shared, with_holes
 
 
 def test_em_matches_lavaan():
@@ -178,7 +174,7 @@ SKEWED = (noise(120, 25, 0).add(noise(120, 1, 1).x1, axis="index") - 0.7).clip(0
         (lambda: wb.Sample(FRAME.assign(x2=[np.inf, *FRAME.x2[1:]])), "'x2'"),
         (lambda: wb.Sample(FRAME.assign(x4=5 - 2 * FRAME.x2)), "'x2' and 'x4' are duplicates"),
         (lambda: wb.Sample(with_holes(FRAME.assign(x4=FRAME.x2), 0.1)), "'x2' and 'x4' are duplicates"),
-        (lambda: wb.Sample(FRAME.assign(x4=FRAME.x1 - 3 * FRAME.x2)), "combination of"),
+        (lambda: wb.Sample(FRAME.assign(x4=FRAME.x1 - 3 * FRAME.x2 + FRAME.x3 / 7)), "combination of"),
         (lambda: wb.Sample(APART), "'x1' and 'x2' are never answered by the same person"),
         (lambda: wb.Sample(APART, missing="drop"), "Too few rows.*Left out 60 rows"),
         (lambda: wb.Sample(noise(60, 6, 0).corr()), "from_matrix"),

@@ -6,16 +6,13 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import WorkbenchError
-from workbench.samples.items import select_columns
+from workbench.samples.answers import clean_column
+from workbench.samples.columns import select_columns
 from workbench.samples.options import Options
 from workbench.stats.arrays import Floats, Ints
 from workbench.validate import counted, listing
 
 MOST_CATEGORIES = 200
-
-
-def clean_column(column: pd.Series, options: Options) -> pd.Series:
-    return column.astype(float) if pd.api.types.is_numeric_dtype(column) else column
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,11 @@ from workbench.errors import Unfittable, WorkbenchError
 from workbench.results.report import Report, Reported
 from workbench.samples import checks
 from workbench.samples.code import call_code
-from workbench.samples.communities import resolve_communities
+from workbench.samples.coding import Coding
+from workbench.samples.columns import as_list, select_columns, with_text_names
+from workbench.samples.communities import community_notes, resolve_communities
 from workbench.samples.covariates import Covariates, cluster_codes
-from workbench.samples.items import extract_items, select_columns, with_text_names
+from workbench.samples.items import extract_items
 from workbench.samples.matrices import tidy_matrix
 from workbench.samples.options import Options
 from workbench.samples.usable import usable_rows
@@ -43,7 +45,8 @@ class Sample(Reported):
     items : list of str, optional
         The columns that become nodes. Patterns such as ``"PHQ*"`` work.
     communities : mapping or Series, optional
-        Each community's items, or each item's community. Matched by name.
+        Each community's items, or each item's community, matched by name. ``"names"`` proposes them from the
+        column names, and the result of ``wb.detect_communities`` works too.
     correlation : {"pearson", "spearman", "polychoric"}
     missing : {"use", "drop"}
         Use every row, or complete rows only.
@@ -129,7 +132,7 @@ class Sample(Reported):
         items = extract_items(self.source, options)
         checks.check_not_a_matrix(items.values)
         self._name(items.nodes)
-        self._item_notes = items.notes
+        self._item_notes, self._coding = items.notes, items.coding
         self._use(items.values)
 
     def _name(self, nodes: list[str]) -> None:
@@ -188,7 +191,7 @@ class Sample(Reported):
     @property
     def notes(self) -> list[str]:
         """What was left out or recoded, and why."""
-        notes = [*self._source_notes, *self._item_notes, *self._left_out]
+        notes = [*self._source_notes, *self._item_notes, *community_notes(self.options.communities), *self._left_out]
         if self._missing:
             route = "pair by pair" if self.options.correlation == "polychoric" else "by maximum likelihood (EM)"
             share = self._missing / self.rows.values.size
@@ -224,8 +227,7 @@ class Sample(Reported):
     def rows_of(self, frame: pd.DataFrame) -> Rows:
         """Every row of another table, coded as this sample's own."""
         table = with_text_names(frame)
-        items = extract_items(table, replace(self.options, items=self.nodes))
-        return Rows(items.values, self._covariates.encode(table, self.options))
+        return Rows(self._coding.apply(table), self._covariates.encode(table, self.options))
 
     def subset(self, positions: Ints) -> "Sample":
         """The sample of some of the used rows, estimated from them alone."""
@@ -266,12 +268,19 @@ class Sample(Reported):
     @property
     def attrs(self) -> dict[str, Any]:
         """What a result records about its sample; pass it to ``stamp``."""
+        coded = (
+            self._covariates.categories,
+            self._coding.mirrors,
+            self._coding.levels,
+            as_list(self.options.missing_codes),
+        )
         return {
             "n": self.n,
             "data": self._description(),
             "standard_errors": self.standard_errors,
             "fingerprint": self.fingerprint,
             "notes": self.notes,
+            "plain": int(self.has_rows and not any(coded)),  # its items' means and SDs are enough to read new rows
         }
 
     @property
@@ -319,6 +328,7 @@ class MatrixSample(Sample):
         nodes = columns if options.items is None else select_columns(options.items, columns, "item")
         checks.check_size(self.n, len(nodes))
         self._name(nodes)
+        self._coding = Coding(nodes, options, {}, {})
         self.estimate = Estimate.from_covariance(self._numbers()[0], self.n)
         checks.check_items_differ(self.estimate.correlation, self.n, nodes)
 
