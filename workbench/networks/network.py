@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from workbench.networks.method import Method, check_method
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp
 from workbench.samples.sample import Sample, as_sample
-from workbench.stats.arrays import edge_indices
+from workbench.stats.arrays import edge_indices, read_only
 from workbench.validate import DEFAULT_SEED, check_seed, counted
 
 if TYPE_CHECKING:
@@ -167,7 +168,15 @@ def explore(sample: Sample | pd.DataFrame, method: Method = Bayes(), seed: int =
     variables: dict[str, Any] = {name: (("node", "other"), values.copy()) for name, values in edges.items()}
     variables |= {"mean": ("node", estimate.scale.mean.copy()), "sd": ("node", estimate.scale.sd.copy())}
     attrs = stamp(method=repr(method), method_settings=method.to_dict(), seed=seed, **sample.attrs, **fit.attrs())
-    return Network(xr.Dataset(variables, {**sample.coords, "other": sample.nodes}, attrs), sample)
+    coords = sample.coords
+    labelled = _coordinates(tuple(sample.nodes), tuple(coords["community"][1]), tuple(coords["label"][1]))
+    return Network(xr.Dataset(variables, labelled, attrs), sample)
+
+
+@lru_cache(maxsize=32)  # building the two indexes takes longer than the tests do
+def _coordinates(nodes: tuple[str, ...], communities: tuple[str, ...], labels: tuple[str, ...]) -> xr.Coordinates:
+    community, label = (("node", read_only(np.array(values))) for values in (communities, labels))
+    return xr.Coordinates({"node": list(nodes), "community": community, "label": label, "other": list(nodes)})
 
 
 def check_network(network: object) -> Network:

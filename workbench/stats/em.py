@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench.errors import Unfittable
-from workbench.stats.arrays import Floats, Ints, invert, outer
+from workbench.stats.arrays import Floats, Ints, invert, outer, row_blocks
 
 TOLERANCE = 1e-7
 MAX_STEPS = 3_000
@@ -42,8 +42,10 @@ class Completion:
                 _, sample, which = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), True, True)
                 patterns = np.nonzero(missing[rows[sample]])[1].reshape(-1, count)
                 self._holes.append(_Holes(rows, patterns, which, np.empty(0)))
-        complete = scores[self.missing_count == 0]
-        self._complete_products = complete.T @ complete
+        self._complete_products = np.zeros((scores.shape[1], scores.shape[1]))
+        for block in row_blocks(*scores.shape):
+            complete = scores[block][self.missing_count[block] == 0]
+            self._complete_products += complete.T @ complete
 
     def fit(self, shrinkage: float = 0) -> Floats:
         """The second moments. With ``shrinkage``, cells are filled in from moments pulled toward independence."""
