@@ -1,15 +1,26 @@
 """From a user's table to the items: which columns are nodes, and their answers as numbers."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from workbench.errors import WorkbenchError
+from workbench.samples import roles
+from workbench.samples.answers import Codes, check_named_columns, clean_column
+from workbench.samples.checks import MOST_NODES, check_size
+from workbench.samples.choosing import Choice, choose_columns, leave_out_background, leave_out_unlisted
+from workbench.samples.coding import Coding, blank_codes, check_all_read, find_mirrors, gather
+from workbench.samples.columns import select_columns, with_text_names
+from workbench.samples.missing_codes import check_no_codes
 from workbench.samples.options import Options
+from workbench.samples.people import check_one_row_each
+from workbench.samples.sum_scores import check_no_scores
 from workbench.stats.arrays import Floats
-from workbench.validate import listing, unknown
+from workbench.validate import counted, listing
+
+__all__ = ["Items", "clean_column", "extract_items", "select_columns", "with_text_names"]
 
 
 @dataclass(frozen=True)
@@ -17,35 +28,90 @@ class Items:
     nodes: list[str]
     values: Floats  # one row for each row of the table; NaN is a missing answer
     notes: list[str]
-
-
-def select_columns(wanted: object, columns: Sequence[str], what: str) -> list[str]:
-    """The columns that a name, or a list of names, stands for."""
-    if wanted is None:
-        return []
-    names = [str(name) for name in (wanted if pd.api.types.is_list_like(wanted) else [wanted])]  # type: ignore[attr-defined]
-    for name in names:
-        if name not in columns:
-            raise unknown(what, name, columns)
-    return names
-
-
-def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
-    """The table with distinct column names that are plain text."""
-    names = [str(name).strip() for name in frame.columns.tolist()]
-    if len(set(names)) < len(names):
-        repeated = dict.fromkeys(name for name in names if names.count(name) > 1)
-        raise WorkbenchError(f"More than one column is named {listing(repeated)}. Give each its own name.")
-    return frame.set_axis(names, axis="columns")
+    coding: Coding
 
 
 def extract_items(table: pd.DataFrame, options: Options) -> Items:
+    """Choose the nodes, code their answers, and refuse what is ambiguous. The table's names must be text."""
     columns = table.columns.tolist()
-    if options.items is None:
-        nodes = [name for name, dtype in table.dtypes.items() if pd.api.types.is_numeric_dtype(dtype)]
-        taken = [options.covariates, options.cluster, options.id]
-        nodes = [n for n in nodes if not any(n in select_columns(t, columns, "column") for t in taken)]
-    else:
-        nodes = select_columns(options.items, columns, "item")
-    chosen = table if nodes == columns else table[nodes]
-    return Items(nodes, chosen.to_numpy(dtype=float, na_value=np.nan), [])
+    check_named_columns(options, columns)
+    covariates, cluster, person = (
+        select_columns(given, columns, "column") for given in (options.covariates, options.cluster, options.id)
+    )
+    choice = choose_columns(table, columns, options, [*covariates, *cluster, *person])
+    if len(choice.wanted or choice.names) > 2 * MOST_NODES:
+        check_size(len(table), len(choice.wanted or choice.names))
+
+    names = choice.names
+    values = gather(table, names, choice.answers)
+    coded = blank_codes(values, names, choice.answers, options)
+    low, high = _ends(values)
+    ends = dict(zip(names, zip(low.tolist(), high.tolist(), strict=True), strict=True))
+    unread = {name for name, column in choice.answers.items() if column.unread}
+    by_value = roles.roles_by_value(values, low, high)
+    choice.leave_out({names[j]: role for j, role in by_value.items() if names[j] not in unread})
+    remarks = leave_out_background(choice, columns, ends)
+    leave_out_unlisted(choice)
+    nodes = choice.names
+    if nodes != names:
+        del values  # first, so that two copies never exist at once
+        values = gather(table, nodes, choice.answers)
+        coded = blank_codes(values, nodes, choice.answers, options)
+        low, high = _ends(values)
+
+    check_all_read(choice.answers, options)
+    if len(nodes) < 2 and choice.left_out:
+        raise WorkbenchError(
+            f"A network needs at least 2 items, but there {'is 1' if nodes else 'are none'}. "
+            f"{' '.join(choice.notes())} Name the columns of answers with items=."
+        )
+    for name in (person or roles.person_columns(table, tuple(columns)))[:1]:
+        if name not in nodes:
+            check_one_row_each(table, name, cluster, nodes, values)
+    check_no_codes(values, nodes, low, high, _waived(nodes, options))
+    _check_covariates(table, covariates, options)
+    if len(nodes) <= MOST_NODES:
+        check_no_scores(values, nodes, low, high)
+
+    mirrors = find_mirrors(options.reverse, nodes, {node: ends[node] for node in nodes}, choice.levels)
+    coding = Coding(nodes, options, choice.levels, mirrors)
+    coding.reverse(values)
+    return Items(nodes, values, [*choice.notes(), *remarks, *_recoding_notes(choice, coded, mirrors)], coding)
+
+
+def _ends(values: Floats) -> tuple[Floats, Floats]:
+    """Each column's lowest and highest answer; NaN where it has none."""
+    n, p = values.shape
+    # NumPy reduces a few long rows much faster than many short ones.
+    stacked, rest = values[: n - n % 32].reshape(n // 32, 32 * p), values[n - n % 32 :]
+    low, high = (
+        extreme.reduce(np.vstack([extreme.reduce(stacked, axis=0, initial=np.nan).reshape(32, p), rest]), axis=0)
+        for extreme in (np.fmin, np.fmax)
+    )
+    return low, high
+
+
+def _waived(names: list[str], options: Options) -> set[str]:
+    return set() if options.missing_codes is None else {name for name in names if Codes.of(name, options).waived}
+
+
+def _check_covariates(table: pd.DataFrame, covariates: list[str], options: Options) -> None:
+    for name in covariates:
+        column = clean_column(table[name], options)
+        if column.dtype.kind == "f":
+            values = column.to_numpy()[:, None]
+            check_no_codes(values, [name], *_ends(values), _waived([name], options))
+
+
+def _recoding_notes(choice: Choice, coded: dict[str, int], mirrors: dict[str, float]) -> list[str]:
+    notes = []
+    for how in dict.fromkeys(column.how for column in choice.answers.values() if column.how):
+        names = [name for name, column in choice.answers.items() if column.how == how]
+        notes.append(f"Scored the answers in {listing(names, most=40)} {how}.")
+    markers = {name: column.markers for name, column in choice.answers.items()}
+    for counts, what in [(markers, "a marker such as N/A or #NULL!"), (coded, "a missing code")]:
+        if found := +Counter(counts):
+            notes.append(f"Made {counted(found.total(), 'cell')} with {what} missing, in {listing(found)}.")
+    if mirrors:
+        notes.append(f"Reverse-scored {listing(mirrors, most=40)}.")
+    return notes

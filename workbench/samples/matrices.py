@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import WorkbenchError
-from workbench.samples.items import with_text_names
+from workbench.samples.ambiguity import Ambiguous
+from workbench.samples.columns import with_text_names
 from workbench.stats.arrays import unit_diagonal
 from workbench.validate import listing
 
@@ -45,10 +46,15 @@ def tidy_matrix(matrix: object) -> pd.DataFrame:
 
     refuse(~np.isfinite(values), "is empty or infinite. Fill it in, or leave out one of the items.")
     refuse(np.diag(values.diagonal() <= 0), "is not positive. The diagonal holds ones, or variances.")
+    refuse(np.abs(values) > 1e150, "is too large. Check it for a typing error.")
+    refuse(np.diag(values.diagonal() < 1e-150), "is too small. Check it for a typing error.")
     scaled = unit_diagonal(values)
-    refuse(
-        np.abs(scaled - scaled.T) > 1e-6,
-        "differs between the two triangles, which may hold two groups. Keep one and leave the other empty.",
-    )
     refuse(np.abs(scaled) > 1 + 1e-9, "gives a correlation outside -1 to 1. Check it for a typing error.")
-    return pd.DataFrame((values + values.T) / 2, index=nodes, columns=nodes)
+    for i, j in np.argwhere(np.abs(scaled - scaled.T) > 1e-6)[:1]:
+        raise Ambiguous(
+            f"The matrix's cell for {nodes[i]!r} and {nodes[j]!r} differs between the two triangles, which may hold "
+            'two groups. Leave one of them empty, or read the file with triangle="lower" or triangle="upper".',
+            "triangle",
+            ["lower", "upper"],
+        )
+    return pd.DataFrame(values / 2 + values.T / 2, index=nodes, columns=nodes)

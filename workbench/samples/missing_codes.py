@@ -1,0 +1,89 @@
+"""Finding values that stand for a missing answer but were not declared."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from workbench.samples.ambiguity import Ambiguous
+from workbench.samples.columns import stem
+from workbench.stats.arrays import Floats
+from workbench.validate import listing
+
+# 99, 98, 97, 88, 77, 66 and their longer forms, with either sign.
+_LONG = {float(digit * length) for digit in "6789" for length in range(2, 9)}
+_LONG |= {10.0**length - last for length in range(2, 9) for last in (2, 3, 4)}
+_BELOW = {-code for code in _LONG} | {-9.0, -8.0, -7.0, -99.9, -999.9, -99.99}
+_ABOVE = _LONG | {99.9, 999.9, 99.99}
+# Just past the end of a rating scale, with the highest end that each may follow; and keys struck twice.
+_PAST_THE_END = {7.0: 4, 8.0: 5, 9.0: 7} | dict.fromkeys([11.0, 22.0, 33.0, 44.0, 55.0], 5)
+_ABRUPT = 8  # so many answers at a value, and none at the next, mark the end of a scale and not a thin tail
+
+
+def check_no_codes(values: Floats, names: Sequence[str], low: Floats, high: Floats, waived: set[str]) -> None:
+    """Refuse conventional codes, such as -99, that lie well outside the other answers of their column."""
+    found = {}
+    for j, (name, lowest, highest) in enumerate(zip(names, low.tolist(), high.tolist(), strict=True)):
+        if name in waived or not (lowest in _BELOW or lowest == -1 or highest in _ABOVE or highest in _PAST_THE_END):
+            continue
+        if highest == 7 and lowest >= 0 and (values[:200, j] == 6).any():  # the common case, settled cheaply
+            continue
+        scale = [k for k, other in enumerate(names) if stem(other) == stem(name)]
+        if codes := _codes(values, j, scale if len(scale) >= 3 else list(range(len(names))), low):
+            found[name] = codes
+    if found:
+        refuse_codes(found, "far outside the other answers")
+
+
+def refuse_codes(found: dict[str, list[float]], why: str) -> None:
+    codes = [int(code) if code.is_integer() else code for code in sorted(set().union(*found.values()))]
+    raise Ambiguous(
+        f"{listing(codes)} in {listing(found)} may stand for a missing answer, being {why}. If so, add "
+        f"missing_codes={codes}. If the values are real, say so with missing_codes=[], or for one column with "
+        f"missing_codes={{{next(iter(found))!r}: []}}.",
+        "missing_codes",
+        codes,
+        found,
+    )
+
+
+def _codes(values: Floats, j: int, peers: list[int], low: Floats) -> list[float]:
+    tally = pd.Series(values[:, j]).value_counts(sort=False).sort_index()
+    seen, counts = tally.index.to_numpy(), tally.to_numpy()
+    ordinary = np.flatnonzero([value not in _BELOW and value not in _ABOVE for value in seen.tolist()])
+    if not len(ordinary):
+        return []
+    first, last = ordinary[0], ordinary[-1]
+    span = max(seen[last] - seen[first], 1)
+
+    def apart(i: int, neighbour: int) -> bool:
+        gap = abs(seen[i] - seen[neighbour])
+        return gap > 4 * span or (gap > span / 2 and counts[i] >= 3 and len(ordinary) > 1)
+
+    unsigned = not any(low[k] < 0 and low[k] != -1 and low[k] not in _BELOW for k in peers)
+    whole = (seen[first : last + 1] % 1 == 0).all()
+    top = next((i for i in range(last + 1, len(seen)) if apart(i, i - 1)), len(seen))
+    bottom = next((i + 1 for i in reversed(range(first)) if apart(i, i + 1)), 0)
+    if unsigned and (seen[first] >= 0 or (seen[first] == -1 and whole)):
+        bottom = first
+        # No rating scale runs from -1 to 3 or more, but answers that were centred do.
+        rare = seen[first] == -1 and seen[last] >= 3 and (0 not in seen or np.mean(values[:, peers] == -1) < 0.1)
+        bottom += int(rare and len(ordinary) > 3)
+    if whole:
+        top = _end_of_scale(seen[:top], counts[:top], bottom, values, peers)
+    return [*seen[:bottom].tolist(), *seen[top:].tolist()]
+
+
+def _end_of_scale(seen: Floats, counts: np.ndarray, bottom: int, values: Floats, peers: list[int]) -> int:
+    """How many of the sorted values lie on the rating scale, where 7, 8 or 9 may follow an abrupt end."""
+    for i in range(bottom + 2, len(seen)):
+        end = seen[i - 1]
+        if all(end <= _PAST_THE_END.get(value, -np.inf) for value in seen[i:].tolist()):
+            steps = np.diff(seen[bottom:i])
+            if steps.min() > 1 or counts[i:].sum() > counts[:i].sum():
+                break
+            others = values[:, peers]
+            shared = (others == end).sum() >= 2 * _ABRUPT and not (others == end + 1).any()
+            if shared or (counts[i - 1] >= _ABRUPT and steps.max() == 1 and (len(steps) > 1 or seen[i] < 10)):
+                return i
+    return len(seen)

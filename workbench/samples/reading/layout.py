@@ -1,0 +1,162 @@
+"""Finding the table among a sheet's cells: title rows, the header, rows of wording, and footers."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from workbench.errors import WorkbenchError
+from workbench.samples.ambiguity import Ambiguous
+from workbench.samples.answers import is_numeric
+from workbench.samples.cells import Cells, is_blank, is_number, plain
+from workbench.samples.columns import repeated
+from workbench.samples.reading.grid import Grid, Named
+from workbench.samples.roles import role_of_text
+from workbench.validate import counted, listing
+
+_HEAD = 200
+_SUMMARY = re.compile(
+    r"(grand )?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|median|m|sd|st\.? ?dev\.?|n|count|min|max",
+    re.IGNORECASE,
+)
+Rows = Sequence[Sequence[str]]
+
+
+def find_table(grid: Grid, number_repeats: bool) -> Named:
+    raw = grid.head(_HEAD)
+    rows = [[] if row and row[0].startswith("# ") else [plain(cell) for cell in row] for row in raw]
+    top = _header_row(rows)
+    notes = list(grid.notes)
+    if titles := sum(any(cell.strip() for cell in row) for row in raw[:top]):
+        notes.append(f"Left out {counted(titles, 'row')} above the header.")
+    names, start, wording = [" ".join(cell.split()) for cell in raw[top]], top + 1, []
+    if _is_data(rows[top]):
+        names, start = [f"V{j + 1}" if cell else "" for j, cell in enumerate(names)], top
+        notes.append("The file has no header, so its columns are named V1, V2 and so on.")
+    elif _has_row_names(rows, top, grid.separator):
+        names = ["", *names]
+    while start > top and start < min(top + 3, len(rows)):
+        if any(cell.startswith('{"ImportId"') for cell in rows[start]):
+            notes.append("Left out Qualtrics' row of import ids.")
+        elif not wording and _is_heading(rows, start):
+            wording = [" ".join(cell.split()) for cell in raw[start]]
+            notes.append("Took the row below the header as the items' wording.")
+        else:
+            break
+        start += 1
+    while not names[-1]:
+        names.pop()
+
+    frame = grid.body(start, max(len(names), min(map(len, filter(any, rows[start:])), default=0)))
+    names += [""] * (frame.shape[1] - len(names))
+    _check_header_once(frame, names)
+    frame = _without_footers(frame.dropna(how="all"), notes)
+    columns = {j: _as_numbers(frame[j].rename(name), grid.decimal) for j, name in enumerate(names)}
+    names = _distinct([name or f"Unnamed: {j}" for j, name in enumerate(names)], number_repeats, notes)
+    kept = {names[j]: column for j, column in columns.items() if column.name or column.notna().any()}
+    labels = {name: label for name, label in zip(names, wording, strict=False) if not is_blank(label)}
+    return Named(pd.DataFrame(kept, copy=False).reset_index(drop=True), labels, notes)
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _header_row(rows: Rows) -> int:
+    fullest = max(map(_filled, rows), default=0)
+    if fullest < 2:
+        raise WorkbenchError("Found no table in the file. It needs a row of names, and a column for each item.")
+    top = next(i for i, row in enumerate(rows) if 2 * _filled(row) > fullest)
+    # What is full enough may still be details of the export, or names of groups of columns.
+    for i in range(top + 1, min(top + 10, len(rows))):
+        if _filled(rows[i]) > _filled(rows[top]) and _is_heading(rows, i):
+            top = i
+    return top
+
+
+def _is_heading(rows: Rows, i: int) -> bool:
+    """Whether a row holds texts that differ from each other, and that nobody below gave as an answer."""
+    texts = {j: cell for j, cell in enumerate(rows[i]) if not is_blank(cell)}
+    if 2 * len(set(texts.values())) <= max(len(texts), 2) or any(map(is_number, texts.values())):
+        return False
+    return not any(j < len(row) and row[j] == cell for row in rows[i + 1 :] for j, cell in texts.items())
+
+
+def _is_data(row: Sequence[str]) -> bool:
+    """Whether a first row holds answers. Whole numbers that count up are names: 0, 1, 2, …"""
+    cells = [cell for cell in row if not is_blank(cell)]
+    counts_up = all(map(str.isdecimal, cells)) and cells == sorted(set(cells), key=lambda cell: (len(cell), cell))
+    return all(map(is_number, cells)) and not counts_up
+
+
+def _has_row_names(rows: Rows, top: int, separator: str | None) -> bool:
+    """R's write.table gives the row names no heading. With commas, the extra cell may be half a number."""
+    below = [row for row in rows[top + 1 :] if any(row)]
+    longer = all(len(row) == len(rows[top]) + 1 for row in below) and any(row[-1] for row in below)
+    return separator != "," and longer and len({row[0] for row in below}) == len(below)
+
+
+def _check_header_once(frame: pd.DataFrame, names: list[str]) -> None:
+    named = [j for j, name in enumerate(names) if name]
+    if any(is_numeric(frame[j].dtype) for j in named):
+        return
+    for j in named:
+        frame = frame[frame[j].astype(str).str.strip() == names[j]]
+    if len(frame):
+        raise WorkbenchError(
+            "The header is repeated further down, so the file may hold several tables, such as two waves. "
+            "Delete the repeated header if the rows below it are other people; otherwise save each table apart."
+        )
+
+
+def _without_footers(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Drop remarks and totals from the end."""
+    dropped = []
+    for row in frame.tail(20).to_numpy(dtype=object)[::-1]:
+        cells = [cell for cell in row if not pd.isna(cell)]
+        label = plain(cells[0]) if isinstance(cells[0], str) else ""
+        # "M" heads a row of means, unless it is also the gender in the rows above.
+        above = frame.iloc[: -len(dropped) - 1, int(np.argmax(~pd.isna(row)))].tail(_HEAD)
+        summary = _SUMMARY.fullmatch(label.rstrip(":")) and not (above == cells[0]).any()
+        if not (summary or (len(cells) == 1 and not is_number(label) and not is_blank(label))):
+            break
+        dropped.append(label[:30])
+    if dropped:
+        notes.append(f"Left out {counted(len(dropped), 'row')} of totals or remarks below the table.")
+    return frame.iloc[: len(frame) - len(dropped)]
+
+
+def _as_numbers(column: pd.Series, decimal: str | None) -> pd.Series:
+    """Spell out a text column's numbers while the file's decimal mark is known. Other text stays."""
+    if is_numeric(column.dtype) or role_of_text(column):
+        return column
+    cells = Cells.of(column, decimal)
+    is_text = ~(np.abs(cells.numbers) < 2**53) & np.array([bool(text) for text in cells.texts], dtype=bool)
+    if not is_text.any():
+        return pd.Series(cells.spread(cells.numbers), column.index, name=column.name)
+    if cells.counts[is_text & ~cells.blank].sum() > cells.counts[~is_text].sum():
+        return column
+    mixed = np.where(is_text, np.array(cells.texts, dtype=object), cells.numbers)
+    return pd.Series(cells.spread(mixed), column.index, name=column.name)
+
+
+def _distinct(names: list[str], number_repeats: bool, notes: list[str]) -> list[str]:
+    twice = repeated(names)
+    if twice and not number_repeats:
+        raise Ambiguous(
+            f"More than one column is named {listing(twice)}. Give each its own name in the header, or add "
+            f"number_repeats=True to call the second {twice[0] + '_2'!r}.",
+            "number_repeats",
+            [True],
+            twice,
+        )
+    if twice:
+        notes.append(f"Numbered the repeated names {listing(twice)} with _2, _3 and so on.")
+    taken, seen, distinct = set(names), dict.fromkeys(names, 0), []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name}_{seen[name]}" in taken:
+            seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name}_{seen[name]}")
+    return distinct

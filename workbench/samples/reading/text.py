@@ -1,0 +1,108 @@
+"""CSV, TSV and other text files."""
+
+import csv
+import re
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+import pandas as pd
+
+from workbench.errors import WorkbenchError
+from workbench.samples.ambiguity import Ambiguous
+from workbench.samples.cells import decimal_marks, plain
+from workbench.samples.reading.grid import Grid, check_columns
+
+# By precedence: a file with semicolons may have a decimal comma in every row, and any file may have spaces.
+SEPARATORS = ["\t", ";", "|", ",", " "]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # given a free choice, charset-normalizer garbles short files
+
+
+def read_text(path: Path, encoding: str | None, separator: str | None, decimal: str | None) -> Grid:
+    if separator is not None and not (isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'):
+        raise WorkbenchError(f'separator must be one character, such as ";" or "\\t", not {separator!r}.')
+    encoding = encoding or _encoding(path)
+    with path.open(encoding=encoding) as file:
+        separator = separator or _separator(file.read(2**18))
+
+    def rows() -> Iterator[list[str]]:
+        with path.open(encoding=encoding) as file:
+            yield from csv.reader(file, delimiter=separator, skipinitialspace=True)
+
+    head = list(islice(rows(), 100))
+    check_columns(max(map(len, head), default=0))
+    marks = decimal_marks({plain(cell) for row in head for cell in row})
+    decimal = decimal or (marks.pop() if len(marks) == 1 else None)
+
+    def body(start: int, width: int) -> pd.DataFrame:
+        with path.open(encoding=encoding) as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # mixed columns are read cell by cell later
+            warnings.simplefilter("error", pd.errors.ParserWarning)
+            for _ in islice(csv.reader(file, delimiter=separator, skipinitialspace=True), start):
+                pass
+            try:
+                frame = pd.read_csv(
+                    file,
+                    sep=separator,
+                    decimal="," if decimal == "," != separator else ".",
+                    names=range(width + 1),  # one to spare, for a separator at the end of the line
+                    index_col=False,
+                    skipinitialspace=True,
+                    keep_default_na=False,  # pandas would take the answer "None" for missing
+                    na_values=["", "NA", "NaN", "nan", "."],
+                )
+            except (pd.errors.ParserError, pd.errors.ParserWarning):
+                _check_lengths(rows(), start, width, separator)
+                raise
+        if frame.pop(width).notna().any() or frame[width - 1].isna().any():
+            _check_lengths(rows(), start, width, separator)
+        return frame
+
+    return Grid(rows, body, decimal, separator)
+
+
+def _encoding(path: Path) -> str:
+    best = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if best is None:
+        raise Ambiguous(
+            "This is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, such as encoding='cp1251', or "
+            "save it as CSV UTF-8. Other kinds of file are known by their endings, such as .xlsx and .sav.",
+            "encoding",
+            ["cp1250", "cp1251", "mac_roman", "shift_jis", "gbk"],
+        )
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+
+
+def _separator(text: str) -> str:
+    # The sniffer wants lines that are all alike. So it gets some from the middle, away from titles and footnotes,
+    # without quoted text, and with each character once, as the rows of a triangular matrix differ in length.
+    lines = [line for line in re.sub(r'"[^"]*"', "x", text).split("\n") if line.strip()]
+    middle = lines[len(lines) // 2 :][: min(max(len(lines) // 4, 1), 10)]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = SEPARATORS
+    try:
+        return sniffer.sniff(
+            "\n".join("x" + "".join(set(line) & set(SEPARATORS)) for line in middle), "".join(SEPARATORS)
+        ).delimiter
+    except csv.Error:
+        raise Ambiguous(
+            "Found no table in the file: its lines have no separator in common. Check that it holds the data, "
+            "with a column for each item, or name the separator, such as separator=';'.",
+            "separator",
+            SEPARATORS,
+        ) from None
+
+
+def _check_lengths(rows: Iterator[list[str]], start: int, width: int, separator: str) -> None:
+    """A row with more or fewer cells than the header has its answers under the wrong items."""
+    for number, row in enumerate(islice(rows, start, None), start + 1):
+        if len(row) == width:
+            continue
+        if any(cell.strip() for cell in (row[width:] if len(row) > width else row[1:])):
+            raise WorkbenchError(
+                f"Row {number:,} has {len(row)} cells and the header {width}, so its answers may stand under the wrong "
+                f"items. Look there for a missing cell, a stray quotation mark, or a decimal comma or text that holds "
+                f"the separator. If the separator is not {separator!r}, name it with separator=."
+            )
