@@ -1,5 +1,6 @@
-from .confirmation_studies import prior_specification as prior_specification
-from .confirmation_studies import specific_hypotheses as specific_hypotheses
+from .confirmation import confirmation_studies as confirmation_studies
+from .confirmation import prior_specification as prior_specification
+from .confirmation import specific_hypotheses as specific_hypotheses
 from .overfitting import alpha_tradeoff as alpha_tradeoff
 from .overfitting import experiment_1 as experiment_1
 from .overfitting import experiment_2 as experiment_2
