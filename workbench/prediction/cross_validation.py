@@ -22,6 +22,8 @@ from workbench.prediction.tally import Tally
 from workbench.results.result import stamp
 from workbench.samples.sample import Sample, as_sample
 from workbench.stats.arrays import Floats
+from workbench.stats.estimate import Estimate
+from workbench.stats.pearson import Pearson
 from workbench.stats.theil import observed_mean, ratio
 from workbench.validate import DEFAULT_SEED, check_seed, counted
 
@@ -80,7 +82,7 @@ def validate(
     if isinstance(scheme, Holdout):
         tallies = _hold_out(validation, scheme, seed, running)
     elif isinstance(scheme, Partition):
-        tallies = {sample.n: _partition(validation, scheme, seed, running)}
+        tallies = {sample.n: _partition(validation, sample.estimate, scheme, seed, running)}
     else:
         raise WorkbenchError(f"{scheme!r} is not a scheme. Use wb.KFold(10), wb.LeaveOneOut() or wb.Holdout().")
     measures = [tally.measures() for tally in tallies.values()]
@@ -132,14 +134,15 @@ def _hold_out(validation: Validation, scheme: Holdout, seed: int, running: dict[
     return tallies
 
 
-def _partition(validation: Validation, scheme: Partition, seed: int, running: dict[str, Any]) -> Tally:
+def _partition(validation: Validation, whole: Estimate, scheme: Partition, seed: int, running: dict[str, Any]) -> Tally:
     units = validation.rows.units()
     folds = scheme.assign(units, seed)
     order, ends = np.argsort(folds, kind="stable"), np.cumsum(np.bincount(folds)).tolist()
     tests = [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
     step = _per_task(validation)
     tally = Tally(units, len(validation.methods))
-    for batch in jobs.run(validation.folds, [tests[at : at + step] for at in range(0, len(tests), step)], **running):
+    work = partial(validation.folds, whole if type(whole) is Pearson else None)
+    for batch in jobs.run(work, [tests[at : at + step] for at in range(0, len(tests), step)], **running):
         tally.add(batch)
     tally.check()
     return tally

@@ -11,8 +11,9 @@ from workbench.prediction.schemes import Holdout
 from workbench.stats.arrays import Floats, Ints
 from workbench.stats.estimate import Estimate
 from workbench.stats.estimator import Estimator
+from workbench.stats.pearson import Pearson
 from workbench.stats.predictions import predict_scores
-from workbench.stats.rows import Rows
+from workbench.stats.rows import Rows, Scale
 from workbench.stats.theil import decompose, observed_mean, ratio
 
 
@@ -81,30 +82,35 @@ class Validation:
             except Unfittable as error:
                 batch.failures.append(str(error))
                 continue
-            tested = self._test(estimate, precisions, test)
+            tested = self._test(estimate.scale, precisions, test)
             batch.tested.append(tested)
             batch.trials.append(tested.measures() | {"train_mse": training_error(estimate, precisions, training)})
         return batch
 
-    def folds(self, tests: Sequence[Ints]) -> Batch:
-        batch = Batch()
+    def folds(self, whole: Pearson | None, tests: Sequence[Ints]) -> Batch:
+        """``whole`` is the estimate of all the rows, if it is one whose cross-products can be updated."""
+        batch, fitted = Batch(), []
         for test in tests:
             try:
-                estimate = self.estimator(self.rows.take(np.delete(np.arange(len(self.rows)), test)))
-                batch.tested.append(self._test(estimate, self._fit(estimate), test))
+                estimate = self._without(whole, test)
+                fitted.append((estimate.scale, self._fit(estimate), test))
             except Unfittable as error:
                 batch.failures.append(str(error))
-        batch.tested = [Tested.join(batch.tested)] if batch.tested else []
+        batch.tested = [Tested.join([self._test(*fold) for fold in fitted])] if fitted else []
         return batch
+
+    def _without(self, whole: Pearson | None, test: Ints) -> Estimate:
+        updated = whole.without(test) if whole else None
+        return updated or self.estimator(self.rows.take(np.delete(np.arange(len(self.rows)), test)))
 
     def _fit(self, estimate: Estimate) -> list[Floats]:
         if estimate.n < 3:
             raise Unfittable("Too few rows are left to train on. Use more rows, or smaller test sets.")
         return [method.fit(estimate).precision for method in self.methods]
 
-    def _test(self, estimate: Estimate, precisions: Sequence[Floats], test: Ints) -> Tested:
-        rows, p = self.rows.take(test), estimate.p
-        actual = scored = estimate.scale.standardise(rows)
+    def _test(self, scale: Scale, precisions: Sequence[Floats], test: Ints) -> Tested:
+        rows, p = self.rows.take(test), len(scale.sd)
+        actual = scored = scale.standardise(rows)
         if self.own_scale:
             actual = actual - observed_mean(actual)
             scored = actual * ratio(np.ones(p), np.sqrt(observed_mean(actual**2)), 1)
@@ -116,7 +122,7 @@ class Validation:
             edges[place] = (np.count_nonzero(precision) - p) / 2
         if self.own_scale:  # the paper's scores have divisor n − 1, and so has the covariance in its likelihood
             predicted *= np.sqrt(1 - 1 / len(rows))
-        return Tested(test, actual, predicted, estimate.scale.restore(predicted, rows), likelihood, edges)
+        return Tested(test, actual, predicted, scale.restore(predicted, rows), likelihood, edges)
 
 
 def training_error(estimate: Estimate, precisions: Sequence[Floats], rows: Rows) -> Floats:

@@ -6,13 +6,67 @@ They allocate nothing and use no array expression, which keeps their compilation
 import math
 
 from workbench.stats.arrays import Floats
-from workbench.stats.compiled import compiled
+from workbench.stats.compiled import cholesky, compiled, nested
 
 _MAX_PASSES = 1000
+_ROUGH = 0.05  # the tolerance of a first visit, as a share of the penalty
+
+# The loss, trace(RK) − log det K; the norm that is penalised; the dual's value; the length of the loss's gradient,
+# in K's own metric; and a bound on the eigenvalues of K scaled to a unit diagonal.
+Assessment = tuple[float, float, float, float, float]
 
 
 @compiled
-def descend(
+def advance(
+    correlation: Floats,
+    states: Floats,
+    work: Floats,
+    sizes: Floats,
+    floors: Floats,
+    penalties: Floats,
+    tolerances: Floats,
+    index: int,
+    final: float,
+    sweeps: int,
+) -> tuple[int, float, float, float]:
+    """One step of the search at ``index``: solve it more finely or, if it is unvisited, visit the middle of its run.
+
+    ``states`` holds each penalty's fitted covariance matrix and slopes, and ``tolerances`` their accuracy, which is 0
+    until it is visited. Returns the penalty that was worked on, its last change, loss and duality gap.
+    """
+    low, high = _neighbours(tolerances, index)
+    if tolerances[index]:
+        tolerances[index] = tolerances[index] / 10 if tolerances[index] > 1e-5 else final
+    else:
+        index = (low + high) // 2
+        share = (penalties[index] - penalties[low]) / (penalties[high] - penalties[low])
+        for part in range(2):
+            for i in range(len(correlation)):
+                for j in range(len(correlation)):
+                    states[index, part, i, j] = (1 - share) * states[low, part, i, j] + share * states[high, part, i, j]
+        tolerances[index] = max(_ROUGH * penalties[index], 2 * final)
+    penalty, fitted, slopes = penalties[index], states[index, 0], states[index, 1]
+    change = _descend(correlation, fitted, slopes, work[0, 0], penalty, tolerances[index], sweeps)
+    found = _assess(correlation, fitted, slopes, penalty, work, sizes)
+    gap = found[0] + penalty * found[1] - found[2]
+    if abs(gap) < math.inf:
+        _raise_floors(floors, penalties, low, index, high, found, sizes)
+    return index, change, found[0], gap
+
+
+@nested
+def _neighbours(tolerances: Floats, index: int) -> tuple[int, int]:
+    """The nearest visited penalties on either side. The two ends of the grid are always visited."""
+    low, high = max(index - 1, 0), index + 1
+    while not tolerances[low]:
+        low -= 1
+    while not tolerances[high]:
+        high += 1
+    return low, high
+
+
+@nested
+def _descend(
     correlation: Floats, fitted: Floats, slopes: Floats, implied: Floats, penalty: float, tolerance: float, sweeps: int
 ) -> float:
     """Solve each node's lasso in turn, and rewrite its row of ``fitted``. Returns the last sweep's change."""
@@ -28,10 +82,13 @@ def descend(
                 if slope != 0:
                     for k in range(p):
                         implied[k] += slope * fitted[other, k]
-            for _ in range(_MAX_PASSES):
+            enough = tolerance
+            for done in range(_MAX_PASSES):
                 largest = 0.0
                 for other in range(p):
                     free = correlation[node, other] - implied[other] + slopes[node, other]
+                    if slopes[node, other] == 0 and abs(free) <= penalty:
+                        continue
                     slope = math.copysign(max(abs(free) - penalty, 0.0), free)
                     step = slope - slopes[node, other]
                     if step != 0 and other != node:
@@ -39,7 +96,9 @@ def descend(
                         largest = max(largest, abs(step))
                         for k in range(p):
                             implied[k] += step * fitted[other, k]
-                if not largest > tolerance:
+                if not done:  # the next sweep undoes accuracy beyond this
+                    enough = max(tolerance, min(0.3 * largest, 0.01 * penalty))
+                if not largest > enough:
                     break
             implied[node] = 1.0
             for k in range(p):
@@ -50,78 +109,83 @@ def descend(
     return change
 
 
-@compiled
-def read_off(
-    correlation: Floats,
-    fitted: Floats,
-    slopes: Floats,
-    penalty: float,
-    precision: Floats,
-    feasible: Floats,
-    squares: Floats,
-) -> tuple[float, float, float]:
-    """Fill in the precision matrix, the nearest feasible covariance, and each edge's squared partial correlation.
-
-    Returns trace(correlation @ precision), the penalised norm, and a bound on the largest eigenvalue of the
-    precision matrix scaled to a unit diagonal.
+@nested
+def _assess(
+    correlation: Floats, fitted: Floats, slopes: Floats, penalty: float, work: Floats, sizes: Floats
+) -> Assessment:
+    """Judge a solution, however rough. ``work[0]`` receives its precision matrix, and ``sizes`` a count of its edges
+    in bins of the square root of their partial correlation. What is not positive definite gives NaN.
     """
-    p = len(correlation)
-    trace = norm = largest = 0.0
+    p, precision, other, factor = len(correlation), work[0], work[1], work[2]
     for i in range(p):
         residual = 1.0
         for j in range(p):
             residual -= slopes[i, j] * fitted[i, j]
-        precision[i, i], feasible[i, i] = 1 / residual, 1.0
-    edge = 0
+        precision[i, i] = factor[i, i] = 1 / residual
+        other[i, i] = 1.0
+    for size in range(len(sizes)):
+        sizes[size] = 0.0
+    norm = 0.0
     for i in range(p):
         for j in range(i):
             value = -(slopes[i, j] * precision[i, i] + slopes[j, i] * precision[j, j]) / 2
             precision[i, j] = precision[j, i] = value
-            # Held on its limit wherever there is an edge, this leaves a duality gap of second order.
-            excess = math.copysign(penalty, value) if value != 0 else fitted[i, j] - correlation[i, j]
-            feasible[i, j] = feasible[j, i] = correlation[i, j] + min(max(excess, -penalty), penalty)
-            squares[edge] = value * value / (precision[i, i] * precision[j, j])
             norm += 2 * abs(value)
-            edge += 1
+            # The dual's matrix. Held on its limit wherever there is an edge, it leaves a gap of second order.
+            excess = math.copysign(penalty, value) if value != 0 else fitted[i, j] - correlation[i, j]
+            factor[i, j] = value
+            other[i, j] = correlation[i, j] + min(max(excess, -penalty), penalty)
+            if value != 0:
+                square = value * value / (precision[i, i] * precision[j, j])
+                sizes[int(math.sqrt(math.sqrt(square)) * (len(sizes) - 1)) if 0 < square < 1 else 0] += 1
+    dual, loss = p + cholesky(other, p), -cholesky(factor, p)
+    eigenvalue = squares = 0.0
     for i in range(p):
         row = 0.0
+        for k in range(p):
+            other[i, k] = 0.0
         for j in range(p):
-            trace += correlation[i, j] * precision[i, j]
-            row += abs(precision[i, j]) / precision[j, j]
-        largest = max(largest, row)
-    return trace, norm, largest
+            value = precision[i, j]
+            if value != 0:
+                row += abs(value) / precision[j, j]
+                for k in range(p):
+                    other[i, k] += value * correlation[j, k]
+        eigenvalue, loss = max(eigenvalue, row), loss + other[i, i]
+        squares += (other[i, i] - 1) * (other[i, i] - 1)
+        for j in range(i):
+            squares += 2 * other[i, j] * other[j, i]
+    return loss, norm, dual, math.sqrt(abs(squares)), eigenvalue
 
 
-@compiled
-def raise_floors(
-    penalties: Floats,
-    duals: Floats,
-    losses: Floats,
-    edges: Floats,
-    squares: Floats,
-    loss: float,
-    norm: float,
-    gradient: float,
-    eigenvalue: float,
+@nested
+def _raise_floors(
+    floors: Floats, penalties: Floats, low: int, index: int, high: int, found: Assessment, sizes: Floats
 ) -> None:
-    """Raise the lower bounds on every penalty's loss and edges, given one precision matrix.
+    """Raise the lower bounds on the penalised loss, the loss and the edges (the rows of ``floors``) of the penalties
+    from ``low`` to ``high``, given the solution at ``index``.
 
-    Its duality gap at a penalty limits its distance from that penalty's solution, because the log-determinant
-    is self-concordant. Within that distance the loss can fall only so far, and only the smallest of the edges
-    (``squares``, ascending) can vanish.
+    Its duality gap at a penalty limits its distance from that penalty's own solution, because the log-determinant
+    is self-concordant. Within that distance the loss can fall only so far, and only the smallest edges can vanish.
     """
-    for point in range(len(penalties)):
-        root = math.sqrt(2 * (max(loss + penalties[point] * norm - duals[point], 0.0) + 1e-12))
+    loss, norm, dual, gradient, eigenvalue = found
+    floors[0, index] = max(floors[0, index], dual)
+    for point in range(low, high + 1):
+        if low < point < high and point != index:  # the penalised loss is concave, so its chords lie below it
+            end = low if point < index else high
+            share = (penalties[point] - penalties[index]) / (penalties[end] - penalties[index])
+            floors[0, point] = max(floors[0, point], (1 - share) * floors[0, index] + share * floors[0, end])
+        root = math.sqrt(2 * (max(loss + penalties[point] * norm - floors[0, point], 0.0) + 1e-12))
         if root < 1:
             distance = root / (1 - root)
-            losses[point] = max(losses[point], loss - gradient * distance)
-            room = eigenvalue * eigenvalue * distance * distance / 2
-            left = len(squares)
-            for edge in range(len(squares)):
-                room -= squares[edge]
-                if room < 0:
-                    break
-                left -= 1
-            edges[point] = max(edges[point], left)
-        if point:  # the loss never falls as the penalty grows
-            losses[point] = max(losses[point], losses[point - 1])
+            room, safe = eigenvalue * eigenvalue * distance * distance / 2, 0.0
+            for size in range(1, len(sizes)):
+                if room <= 0:
+                    safe += sizes[size]
+                elif sizes[size]:
+                    least = size * size / ((len(sizes) - 1) * (len(sizes) - 1))
+                    safe += max(sizes[size] - room / (least * least), 0.0)
+                    room -= sizes[size] * least * least
+            floors[1, point] = max(floors[1, point], loss - gradient * distance)
+            floors[2, point] = max(floors[2, point], math.ceil(safe - 1e-9))
+    for point in range(low + 1, len(penalties)):  # the loss never falls as the penalty grows
+        floors[1, point] = max(floors[1, point], floors[1, point - 1])

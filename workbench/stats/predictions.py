@@ -16,7 +16,7 @@ def regression_slopes(precision: Floats) -> Floats:
 def log_determinant(matrix: Floats) -> float:
     """Of a symmetric matrix; NaN unless it is positive definite."""
     factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=False)
-    return math.nan if failed else 2 * sum(map(math.log, factor.diagonal().tolist()))
+    return math.nan if failed else 2 * np.add.reduce(np.log(factor.diagonal()))
 
 
 def predict_scores(precision: Floats, scores: Floats) -> tuple[Floats, Floats]:

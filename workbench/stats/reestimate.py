@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from workbench.errors import ConvergenceWarning
-from workbench.stats.arrays import Bools, Floats, invert
+from workbench.stats.arrays import Bools, Floats, identity, invert
 
 TOLERANCE = 1e-8
 MAX_SWEEPS = 10_000
@@ -15,9 +15,11 @@ def reestimate(correlation: Floats, graph: Bools) -> Floats:
     """The precision matrix that is 0 off ``graph``, and whose inverse equals ``correlation`` on it."""
     from workbench.stats.reestimate_loop import complete_covariance
 
-    fitted = correlation.copy()
-    gap = complete_covariance(fitted, np.ascontiguousarray(graph), TOLERANCE, MAX_SWEEPS)
-    if not gap <= TOLERANCE:
+    p = len(correlation)
+    work = np.empty((4, p, p))
+    work[:2] = correlation
+    gap = complete_covariance(work, np.flatnonzero(graph), TOLERANCE, MAX_SWEEPS)
+    if gap > TOLERANCE:
         message = f"Re-estimation stopped with correlations still changing by {gap:.1e} a sweep."
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    return np.where(graph | np.eye(len(graph), dtype=bool), invert(fitted), 0)
+    return np.where(np.logical_or(graph, identity(p)), invert(work[1]), 0)

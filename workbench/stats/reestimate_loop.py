@@ -1,53 +1,54 @@
 """The compiled loop of ``reestimate``. Importing this module imports numba."""
 
-import numba
-import numpy as np
+import math
 
-from workbench.stats.arrays import Bools, Floats
+from workbench.stats.arrays import Floats, Ints
+from workbench.stats.compiled import cholesky, compiled
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
-def complete_covariance(fitted: Floats, graph: Bools, tolerance: float, max_sweeps: int) -> float:
-    """Regress each node on its neighbours in turn, and rewrite its other cells. Returns the last change."""
-    p = len(fitted)
-    near = np.empty(p, np.int64)
-    factor = np.empty((p, p))
-    slopes = np.empty(p)
-    implied = np.empty(p)
-    gap = 0.0
-    for _ in range(max_sweeps):
-        gap = 0.0
+@compiled
+def complete_covariance(work: Floats, neighbours: Ints, tolerance: float, max_sweeps: int) -> float:
+    """Regress each node on its neighbours in turn, and rewrite its row of ``work[1]``. Returns the last change.
+
+    ``neighbours`` lists the graph's cells as flat indices, in order. ``work`` is (4, p, p); its first two
+    matrices start as the correlations.
+    """
+    correlation, fitted, factor, slopes, implied = work[0], work[1], work[2], work[3, 0], work[3, 1]
+    p = len(correlation)
+    gap, before, stride = 0.0, 1.0, 1.0
+    for sweep in range(max_sweeps):
+        gap, end = 0.0, 0
         for node in range(p):
-            count = 0
-            for other in range(p):
-                if graph[node, other]:
-                    near[count] = other
-                    count += 1
-            for i in range(count):  # Cholesky factor (reciprocal diagonal) and forward solve
+            start, offset = end, node * p
+            while end < len(neighbours) and neighbours[end] < offset + p:
+                end += 1
+            count = end - start
+            for i in range(count):
+                row = neighbours[start + i] - offset
+                slopes[i] = correlation[node, row]
                 for j in range(i + 1):
-                    total = fitted[near[i], near[j]]
-                    for k in range(j):
-                        total -= factor[i, k] * factor[j, k]
-                    factor[i, j] = total * factor[j, j] if j < i else 1 / np.sqrt(total)
-                total = fitted[node, near[i]]
+                    factor[i, j] = fitted[row, neighbours[start + j] - offset]
+            cholesky(factor, count)
+            for i in range(count):
+                total = slopes[i]
                 for k in range(i):
                     total -= factor[i, k] * slopes[k]
                 slopes[i] = total * factor[i, i]
             for other in range(p):
-                implied[other] = 0.0
+                implied[other] = -fitted[node, other]
             for i in range(count - 1, -1, -1):
-                slope = slopes[i] * factor[i, i]
+                slope, row = slopes[i] * factor[i, i], neighbours[start + i] - offset
                 for k in range(i):
                     slopes[k] -= factor[i, k] * slope
-                row = near[i]
                 for other in range(p):
                     implied[other] += fitted[row, other] * slope
+            implied[node] = 0.0
             for other in range(p):
-                if other != node and not graph[node, other]:
-                    change = abs(implied[other] - fitted[node, other])
-                    if not change <= gap:
-                        gap = change
-                    fitted[node, other] = fitted[other, node] = implied[other]
+                gap = max(gap, abs(implied[other]))
+                fitted[node, other] = fitted[other, node] = fitted[node, other] + stride * implied[other]
         if not gap > tolerance:
             break
+        if sweep == 2:  # over-relax by the rate so far; any stride below 2 still raises the likelihood
+            stride = 2 / (1 + math.sqrt(1 - min(gap / before, 0.9)))
+        before = gap
     return gap
