@@ -100,7 +100,7 @@ def check_all_read(answers: Mapping[str, Answers], options: Options) -> None:
         others = "answers that levels lists" if first.how else "numbers"
         raise Ambiguous(
             f"Beside the {others} in {listing(alike)} there is other text: {listing(texts)}. If that means no answer, "
-            f"add missing_codes={example}. Otherwise correct it, or give each text its score with levels={{text: score}}.",
+            f"add missing_codes={example}. Otherwise correct it, or score each text with levels={{text: score}}.",
             "missing_codes",
             texts,
             alike,

@@ -213,7 +213,7 @@ def read_matrix(printed: Printed | None, triangle: str | None, diagonal: str | N
     elif ((own == 1) | np.isnan(own)).all():
         if (np.abs(values) > 1).any() and np.isnan(own).any():
             raise WorkbenchError(
-                "The matrix has values outside -1 to 1, but no variances on its diagonal. Check for a lost decimal point."
+                "The matrix has values outside -1 to 1, and no variances on its diagonal. Look for a lost decimal mark."
             )
         np.fill_diagonal(values, 1)
     elif (

@@ -31,7 +31,8 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _LABELLED = (".sav", ".zsav", ".dta")
 _R = (".rds", ".rda", ".rdata")
 _NO_ANSWER = re.compile(
-    r"do(n.?t| not) know|refus|not applicable|no answer|not answered|prefer not|missing|^n/?a$|keine angabe|wei(ß|ss) nicht",
+    r"do(n.?t| not) know|refus|not applicable|no answer|not answered|prefer not|missing|^n/?a$"
+    r"|keine angabe|wei(ß|ss) nicht",
     re.IGNORECASE,
 )
 
