@@ -121,6 +121,8 @@ def _open(arguments: argparse.Namespace) -> "Study":
         options["communities"] = communities = _communities(arguments.communities)
         options.setdefault("items", [item for items in communities.values() for item in items])
     if arguments.file is None:
+        if arguments.n is not None:
+            raise WorkbenchError("--n is the sample size of a matrix. Name the FILE that holds it.")
         sample = wb.datasets.bfi().replace(**options) if options else wb.datasets.bfi()
     else:
         sample = wb.read(arguments.file, arguments.n, **options)

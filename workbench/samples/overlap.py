@@ -105,7 +105,7 @@ def shared_keys(a: Traces, b: Traces) -> tuple[str, Hashes, Hashes] | None:
     twice = in_a + in_b == 2
     across, total = int((twice & (in_a == 1)).sum()), len(a) + len(b)
     if across and bdtrc(across - 1, twice.sum(), 2 * len(a) * len(b) / (total * (total - 1))) < 1e-12:
-        return f"{across:,} rows are in both, far more than chance allows", a.answers, b.answers
+        return f"about {across:,} rows are in both, far more than chance allows", a.answers, b.answers
     return None
 
 
@@ -138,7 +138,8 @@ def how_overlapping(a: Sample, b: Sample) -> str | None:
     if a.has_rows and b.has_rows:
         match = shared_keys(traces(a, columns, coded=True), traces(b, columns, coded=True))
         return None if match is None else match[0]
-    same = a.n == b.n and np.allclose(*(s.correlation.loc[columns, columns] for s in (a, b)), rtol=0, atol=1e-8)
+    gaps = (a.correlation - b.correlation).loc[columns, columns].to_numpy()
+    same = a.n == b.n and np.abs(gaps).max() < 1e-8
     return "they have the same size and correlations" if same else None
 
 
@@ -147,4 +148,4 @@ def same_rows(a: Sample, b: Sample) -> bool:
     columns = [node for node in dict.fromkeys(a.nodes + b.nodes) if node in a.source and node in b.source]
     if len(columns) < 2 or a.has_rows != b.has_rows:
         return False
-    return np.array_equal(*(np.sort(traces(sample, columns).answers) for sample in (a, b)))
+    return np.array_equal(np.sort(traces(a, columns).answers), np.sort(traces(b, columns).answers))

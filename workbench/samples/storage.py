@@ -1,16 +1,21 @@
 """A sample to and from a Dataset: its options, and only the columns that they use."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
+from workbench.samples.answers import Levels
 from workbench.samples.code import plain
-from workbench.samples.items import select_columns
+from workbench.samples.coding import Coding
+from workbench.samples.columns import matching, select_columns
+from workbench.samples.communities import community_notes
+from workbench.samples.options import Options
 from workbench.samples.sample import Sample
 
 
@@ -26,7 +31,11 @@ def settings(sample: Sample) -> dict[str, Any]:
     for name in ("cluster", "id"):
         settled[name] = None if given[name] is None else sample.column(given[name]).name
     if given["reverse"] is not None and not isinstance(given["reverse"], Mapping):
-        settled["reverse"] = [n for n in select_columns(given["reverse"], columns, "item") if n in sample.nodes]
+        settled["reverse"] = select_columns(given["reverse"], sample.nodes, "item")
+    used = used_columns(settled)
+    for name in ("missing_codes", "levels"):
+        if isinstance(given[name], Mapping) and all(matching(key, columns) for key in given[name]):
+            settled[name] = {key: value for key, value in given[name].items() if matching(key, used)} or None
     return plain(given | settled)
 
 
@@ -41,14 +50,22 @@ def to_dataset(sample: Sample, also: Iterable[str] = ()) -> xr.Dataset:
     options = settings(sample)
     wanted = {*used_columns(options), *also}
     table = sample.source[[name for name in sample.source.columns if name in wanted]]
-    record = {"options": options, "notes": sample.notes, "origin": sample.origin, "fingerprint": sample.fingerprint}
-    if not sample.has_rows:
+    record: dict[str, Any] = {
+        "options": options,
+        "origin": sample.origin,
+        "fingerprint": sample.fingerprint,
+        "source_notes": sample._source_notes,
+        "item_notes": [*sample._item_notes, *community_notes(sample.options.communities)],
+    }
+    if sample.has_rows:
+        values, record["columns"] = _encode([column for _, column in table.items()])
+        labels, record["index"] = _encode([table.index.get_level_values(i) for i in range(table.index.nlevels)])
+        record["levels"] = {node: scale and asdict(scale) for node, scale in sample._coding.levels.items()}
+        record["mirrors"] = sample._coding.mirrors
+        variables = {"answers": (("row", "column"), values), "row_label": (("row", "level"), labels)}
+    else:
         variables = {"matrix": (("column", "other"), table.loc[table.columns].to_numpy())}
-        return xr.Dataset(variables, {"column": list(table.columns)}, {"n": sample.n, "sample": json.dumps(record)})
-    values, record["columns"] = _encode([column for _, column in table.items()])
-    labels, record["index"] = _encode([table.index.get_level_values(i) for i in range(table.index.nlevels)])
-    variables = {"values": (("row", "column"), values), "row_label": (("row", "level"), labels)}
-    return xr.Dataset(variables, {"column": list(table.columns)}, {"sample": json.dumps(record)})
+    return xr.Dataset(variables, {"column": list(table.columns)}, {"n": sample.n, "sample": json.dumps(record)})
 
 
 def from_dataset(ds: xr.Dataset) -> Sample:
@@ -58,13 +75,25 @@ def from_dataset(ds: xr.Dataset) -> Sample:
     else:
         levels = _decode(ds["row_label"].values, record["index"])
         index = pd.MultiIndex.from_arrays(levels) if len(levels) > 1 else pd.Index(levels[0])
-        table = pd.concat(_decode(ds["values"].values, record["columns"]), axis="columns")
-        sample = Sample(table.set_axis(index), **record["options"])
+        sample = _coded(pd.concat(_decode(ds["answers"].values, record["columns"]), axis=1).set_axis(index), record)
     if sample.fingerprint != record["fingerprint"]:
         raise ValueError("The rows differ from those that were saved.")
-    sample.origin = record["origin"]
-    # Notes on columns that were left out cannot be made again.
-    sample._source_notes = [note for note in record["notes"] if note not in sample.notes]
+    sample.origin, sample._source_notes, sample._item_notes = (
+        record["origin"],
+        record["source_notes"],
+        record["item_notes"],
+    )
+    return sample
+
+
+def _coded(table: pd.DataFrame, record: dict[str, Any]) -> Sample:
+    """Code the table as it was coded then. Reading it afresh might learn another coding, or refuse it."""
+    sample = Sample.__new__(Sample)
+    sample.source, sample.options = table, Options(**record["options"])
+    levels = {node: scale and Levels(**scale) for node, scale in record["levels"].items()}
+    sample._name(record["options"]["items"])
+    sample._coding = Coding(sample.nodes, sample.options, levels, record["mirrors"])
+    sample._use(sample._coding.apply(table))
     return sample
 
 
@@ -80,6 +109,10 @@ def _encode(columns: list[Any]) -> tuple[np.ndarray, list[dict[str, Any]]]:
         else:
             known = isinstance(column.dtype, pd.CategoricalDtype)
             coded = pd.Categorical(column) if known else pd.Categorical.from_codes(*pd.factorize(column))
+            if not (
+                known or column.dtype.kind in "iu" or re.fullmatch(r"str|string|datetime64\[\w+\]", str(column.dtype))
+            ):
+                description["dtype"] = "object"
             values[:, i] = np.where(coded.codes < 0, np.nan, coded.codes)
             description |= {"categories": plain(coded.categories), "ordered": bool(coded.ordered)}
         descriptions.append(description)

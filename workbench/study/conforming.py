@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import WorkbenchError
-from workbench.samples.items import with_text_names
+from workbench.samples.columns import with_text_names
 from workbench.samples.sample import Sample, as_sample
 from workbench.samples.storage import settings, used_columns
 from workbench.stats.arrays import Floats
@@ -49,11 +49,15 @@ def _check_columns(options: dict[str, Any], columns: pd.Index) -> None:
 
 def overruled(data: object, options: dict[str, Any] | None) -> list[str]:
     """A note on each method of a sample that ``conform`` would replace."""
-    own = settings(data) if isinstance(data, Sample) else {}
+    if not isinstance(data, Sample) or options is None:
+        return []
+    own = settings(data)
+    if not data.has_rows and (options.get("covariates") or options.get("correlation", "pearson") != "pearson"):
+        return ["The confirmation data are a matrix, so the study's kind of correlation and covariates do not apply."]
     return [
         f"The confirmation sample is analysed with the study's {name}={options[name]!r}, not {own[name]!r}."
         for name in METHODS
-        if options and name in own and name in options and own[name] != options[name]
+        if name in own and name in options and own[name] != options[name]
     ]
 
 

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from workbench.errors import WorkbenchError
+from workbench.networks.groups import as_groups
 from workbench.samples.code import plain
+from workbench.samples.columns import as_list
 from workbench.samples.options import Options
 from workbench.samples.overlap import Traces, how_overlapping, same_rows
 from workbench.samples.sample import Sample
@@ -89,10 +91,6 @@ class Design:
         return f"Split at random ({', '.join(how)}): {explored} to explore, and {sealed} to confirm on.{left}"
 
 
-def as_list(names: str | list[str] | None) -> list[str]:
-    return [] if names is None else names if isinstance(names, list) else [names]
-
-
 def redesign(old: Design, changes: Mapping[str, Any], *, explored: bool) -> Design:
     """The design after some changes of data, split settings or sample options. It may be ``old`` itself."""
     options = {name: value for name, value in changes.items() if name not in (*ROLES, *SPLIT)}
@@ -160,8 +158,6 @@ def _check(design: Design) -> None:
 
 def check_groups(part: Part) -> None:
     if isinstance(part, dict):
-        from workbench.networks.groups import as_groups
-
         as_groups(part)
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import jinja2
 import pandas as pd
@@ -51,7 +51,7 @@ class Picture:
 
 
 # A paragraph; a list; labelled facts; a table of text; or a result's own summary.
-Block = str | list[str] | dict[str, str] | pd.DataFrame | Report | Code | Link | Picture
+Block: TypeAlias = str | list[str] | dict[str, str] | pd.DataFrame | Report | Code | Link | Picture
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The steps of a study that use the exploration alone."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
@@ -25,8 +25,8 @@ from workbench.validate import check_choice, listing
 if TYPE_CHECKING:
     from workbench.hypotheses.planning import Plan
     from workbench.networks.centrality import Bridges, Centrality
-    from workbench.networks.comparison import Comparison
-    from workbench.networks.stability import Stability
+    from workbench.networks.comparison_result import Comparison
+    from workbench.networks.stability_result import Stability
     from workbench.prediction.cross_validation import PredictionError
 
 AnyResult = TypeVar("AnyResult", bound=Result)
@@ -77,6 +77,8 @@ class Exploring:
         self, methods: Any = None, scheme: Any = None, *, group: str | None = None, **options: Any
     ) -> "PredictionError":
         """Decompose the prediction error within the exploration; see ``wb.cross_validate``."""
+        if isinstance(methods, Iterable) and not isinstance(methods, str):
+            methods = list(methods)
         given = {name: value for name, value in [("methods", methods), ("scheme", scheme)] if value is not None}
 
         def run(state: State) -> tuple["PredictionError", str]:
@@ -161,7 +163,7 @@ class Exploring:
             if moved or ticket < self._newest.get(name, 0):
                 return state
             self._newest[name] = ticket
-            entries = log.append_analysis(state.log, _STEPS.get(name, name), detail.replace("wb.", "", 1))
+            entries = log.append_analysis(state.log, _STEPS.get(name, name), detail.removeprefix("wb."))
             used = tuple(dict.fromkeys(state.columns + columns))
             return replace(state.with_result(name, result, code), log=entries, columns=used)
 

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
+from weakref import WeakSet
 
 from workbench.errors import WorkbenchError
 from workbench.study.state import RESULTS, State
@@ -15,12 +16,12 @@ PAUSE = 0.5  # seconds without a change, after which adjustments are saved
 _ANNOUNCED = {"design": "data", "active": "registration", "registrations": "registration"} | {
     name: name for name in ("draft", "layout", "log", "practice")
 }
-_waiting: set["Ledger"] = set()
+_ledgers: "WeakSet[Ledger]" = WeakSet()
 
 
 def flush_all() -> None:
     """Save every adjustment that is waiting, so that the files can be read."""
-    for ledger in list(_waiting):
+    for ledger in list(_ledgers):
         ledger.flush()
 
 
@@ -30,8 +31,10 @@ class Ledger:
         self.files = {} if file is None else {file.path: file}  # every file that it has written or read
         self.observers: list[Observer] = []
         self.lock = threading.RLock()
+        self._writing = threading.RLock()  # apart from ``lock``, so that a slider never waits for a save
         self._timer: threading.Timer | None = None
-        self._failed = False
+        self._unsaved = self._failed = False
+        _ledgers.add(self)
 
     def commit(self, change: Callable[[State], State], *, adjustment: bool = False) -> State:
         """Apply a change. If it or its save fails, nothing has changed.
@@ -42,13 +45,19 @@ class Ledger:
             old, new = self.state, change(self.state)
             if new is old:
                 return old
-            if self.file is not None:
-                if adjustment and not self._failed and self.file.looks_untouched():
-                    self._wait()
-                else:
+            if self.file is None:
+                self.state = new
+            elif adjustment and not self._failed and self.file.looks_untouched():
+                self.state, self._unsaved = new, True
+                self._cancel_timer()
+                self._timer = threading.Timer(PAUSE, self.flush)
+                self._timer.daemon = False  # Python waits for it before it exits
+                self._timer.start()
+            else:
+                with self._writing:
                     self.file.write(new)
-                    self._settle(failed=False)
-            self.state = new
+                    self.state, self._unsaved, self._failed = new, False, False
+                self._cancel_timer()
         self.announce(_changes(old, new))
         return new
 
@@ -57,18 +66,25 @@ class Ledger:
         with self.lock:
             old, self.state = self.state, change(self.state)
             if self.state is not old and self.file is not None:
-                with suppress(WorkbenchError):
+                self.flush()
+                with self._writing, suppress(WorkbenchError):
                     self.file.write(self.state, revise=False)
 
     def flush(self) -> None:
-        with self.lock:
-            if self in _waiting and self.file is not None:
+        with self._writing:
+            if self._unsaved and self.file is not None:
+                self._unsaved = False
                 try:
                     self.file.write(self.state)
                 except WorkbenchError:
-                    self._settle(failed=True)  # the next step tries again at once, and gives the reason
-                else:
-                    self._settle(failed=False)
+                    self._failed = True  # the next step tries again at once, and gives the reason
+
+    def save(self, file: StudyFile, *, autosave: bool) -> None:
+        with self.lock, self._writing:
+            file.write(self.state)
+            self.files[file.path] = file
+            self.file = file if autosave else self.file
+        self.announce(frozenset(["path"] * autosave))
 
     def announce(self, changed: frozenset[str]) -> None:
         failures = []
@@ -80,16 +96,7 @@ class Ledger:
         for failure in failures:
             warnings.warn(f"The step was done, but an observer failed: {failure!r}", RuntimeWarning, stacklevel=4)
 
-    def _wait(self) -> None:
-        self._settle(failed=False)
-        _waiting.add(self)
-        self._timer = threading.Timer(PAUSE, self.flush)
-        self._timer.daemon = False  # Python waits for it before it exits
-        self._timer.start()
-
-    def _settle(self, *, failed: bool) -> None:
-        self._failed = failed
-        _waiting.discard(self)
+    def _cancel_timer(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
 

@@ -1,7 +1,7 @@
 """A study's Methods paragraph."""
 
-import json
 import platform
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -11,11 +11,12 @@ import numpy as np
 from workbench.hypotheses.verdict import DECISIVE
 from workbench.networks.method import Method
 from workbench.results.result import stamp
+from workbench.samples.columns import as_list
 from workbench.samples.sample import Sample
 from workbench.samples.storage import settings
 from workbench.study.citations import cite
-from workbench.study.design import as_list
-from workbench.study.parts import Part, members, size
+from workbench.study.log import since_data
+from workbench.study.parts import Part, members, same_people, size
 from workbench.study.registration import Registration
 from workbench.study.state import State
 from workbench.study.wording import joined
@@ -59,7 +60,7 @@ def _data(state: State) -> Iterator[str]:
         yield from _exclusions(design.exploration, "Of its table")
     if len(state.splits) > 1:
         yield f"In all, {len(state.splits)} splits were tried."
-    if state.opened is not None and (design.sample is None or size(state.opened) != size(design.confirmation)):
+    if state.opened is not None and (design.sample is None or not same_people(state.opened, design.confirmation)):
         yield f"A separate sample ({_n(state.opened)}) was used for confirmation."
         yield from _exclusions(state.opened, "Of its table")
     yield from _missing(state)
@@ -145,22 +146,29 @@ def _exploration(state: State) -> Iterator[str]:
     latest = state.latest
     if latest.network is not None:
         yield method_text(latest.network.method)
+        if (tried := sum(entry.times for entry in since_data(state.log) if entry.step == "explore")) > 1:
+            yield f"The exploration was fitted {tried:,} times, with different settings."
     if latest.bridges is not None:
         yield f"Nodes were ranked by bridge strength {cite('bridges')}."
+    if latest.centrality is not None:
+        yield "Nodes were ranked by strength, the sum of their absolute edges."
     if latest.stability is not None:
         attrs = latest.stability.ds.attrs
         drawn = "Wishart draws" if attrs["resampled"] == "Wishart draws" else f"resamples of {attrs['resampled']}"
-        yield f"Stability was assessed on {attrs['resamples']:,} {drawn} (seed {attrs['seed']}) {cite('stability')}."
+        yield f"Stability was assessed on {attrs['resamples']:,} {drawn} with seed {attrs['seed']} {cite('stability')}."
     if latest.comparison is not None:
         permuted = any("p_value" in str(name) for name in latest.comparison.ds.data_vars)
         tests = f" and permutation tests {cite('permutation')}" * permuted
         yield f"The exploration's groups were compared with Bayes factors for each edge{tests}."
     if latest.prediction_error is not None:
         attrs = latest.prediction_error.ds.attrs
+        scheme = attrs["scheme"].replace("LeaveOneOut()", "leave-one-out cross-validation")
+        scheme = re.sub(r"KFold\(k=(\d+)\)", r"\1-fold cross-validation", scheme)
+        scheme = re.sub(r"Holdout\((.*)\)", r"repeated holdout (\1)", scheme)
         yield (
-            f"The prediction error of {joined(json.loads(attrs['methods']))} was estimated within the exploration "
-            f"sample by {attrs['scheme']} (seed {attrs['seed']}), and decomposed into Theil's bias, variance and "
-            f"unsystematic shares {cite('overfitting')}."
+            f"The prediction error of the {joined(latest.prediction_error.ds['method'].values)} networks was "
+            f"estimated within the exploration sample by {scheme} with seed {attrs['seed']}, and decomposed into "
+            f"Theil's bias, variance and unsystematic shares {cite('overfitting')}."
         )
 
 
@@ -170,11 +178,9 @@ def _confirmation(state: State) -> Iterator[str]:
         yield "No hypothesis was tested: the analysis is exploratory."
         return
     link = f" ({registration.link})" * bool(registration.link)
-    count = (
-        "One hypothesis was" if len(registration.hypotheses) == 1 else f"{len(registration.hypotheses)} hypotheses were"
-    )
+    count = "one hypothesis" if len(registration.hypotheses) == 1 else f"{len(registration.hypotheses)} hypotheses"
     clean = look is not None and not look.reasons and not state.practice
-    yield f"{count} registered at {registration.time}{link}{', before the confirmation sample was opened' * clean}."
+    yield f"We registered {count} at {registration.time}{link}{', before the confirmation sample was opened' * clean}."
     if look is not None:
         yield decision_rule(registration, past=True)
         if look.reasons:

@@ -111,14 +111,7 @@ def _check_same_data(state: State, design: Design, path: Path) -> None:
 
 def save(ledger: Ledger, path: Path, autosave: bool) -> None:
     flush_all()
-    with ledger.lock:
-        if path not in ledger.files:
-            ledger.files[path] = _replaceable(path, ledger.state)
-        ledger.files[path].write(ledger.state)
-        if autosave:
-            ledger.file = ledger.files[path]
-    if autosave:
-        ledger.announce(frozenset({"path"}))
+    ledger.save(ledger.files.get(path) or _replaceable(path, ledger.state), autosave=autosave)
 
 
 def _replaceable(path: Path, state: State) -> StudyFile:

@@ -36,7 +36,6 @@ def overview(design: Design) -> Overview | None:
     explored = members(design.exploration)
     gaps = [sample.frame.isna().sum() for sample in explored if sample.has_rows]
     notes = [note for sample in explored for note in sample.notes]
-    notes += [note for sample in members(design.sample) for note in sample.notes if note.startswith("Left out")]
     first = next(iter(design.given.values()))
     return Overview(
         nodes=list(model.nodes),

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from workbench.samples.overlap import same_rows
 from workbench.samples.sample import Sample
 from workbench.validate import counted
 
@@ -34,6 +35,11 @@ def fingerprint(part: Part | None) -> str | None:
         named = sorted((name, sample.fingerprint) for name, sample in part.items())
         return hashlib.sha256(ascii(named).encode()).hexdigest()
     return None if part is None else part.fingerprint
+
+
+def same_people(a: Part | None, b: Part | None) -> bool:
+    """Whether two parts hold the same rows, whatever their options."""
+    return len(members(a)) == len(members(b)) and all(map(same_rows, members(a), members(b)))
 
 
 @dataclass(frozen=True)

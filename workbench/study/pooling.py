@@ -1,5 +1,7 @@
 """The rows of both samples as one."""
 
+from typing import Any
+
 import pandas as pd
 
 from workbench.samples.sample import Sample
@@ -9,7 +11,7 @@ from workbench.study.conforming import CODING
 
 def pool(first: Sample, second: Sample) -> Sample:
     """Two samples' used rows, each coded as in its own sample, under the second's options."""
-    options = settings(second) | dict.fromkeys((*CODING, "id"))
+    options: dict[str, Any] = settings(second) | dict.fromkeys((*CODING, "id"))
     tables = []
     for sample in (first, second):
         table = sample.frame[second.nodes].reset_index(drop=True)

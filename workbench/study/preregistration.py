@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from workbench.study.document import Block, Document, Link, check_target
 from workbench.study.methods_text import decision_rule, estimation, method_text
 from workbench.study.parts import fingerprint
 from workbench.study.registration import Registration
-from workbench.study.script import python
+from workbench.study.script import arguments
 from workbench.study.state import State
 from workbench.study.wording import joined
 from workbench.validate import counted
@@ -92,11 +93,11 @@ def _data(state: State, registration: Registration) -> dict[str, str]:
     return {name: str(value) for name, value in facts.items() if value}
 
 
-def _options(options: dict[str, object]) -> dict[str, str]:
+def _options(options: dict[str, Any]) -> dict[str, str]:
     missing = {"use": "Every case with any answer is used.", "drop": "Cases with a missing answer are excluded."}
     facts = {
         "Items": options["items"],
-        "Missing answers": missing.get(options.get("missing")),
+        "Missing answers": missing.get(options.get("missing", "")),
         "Answer levels": options.get("levels"),
     }
     return {
@@ -130,8 +131,8 @@ def _chance(state: State, registration: Registration) -> list[Block]:
     shown = table.drop(columns="n").map("{:.0%}".format)
     shown.insert(0, "Confirmation n", table["n"].map("{:,}".format))
     return [
-        f"From {attrs['trials']:,} simulated confirmations (seed {attrs['seed']}), based on {joined(sources)}. A verdict "
-        "is decisive if it supports any of the rivals, and misleading if that one is false.",
+        f"From {attrs['trials']:,} simulated confirmations (seed {attrs['seed']}), based on {joined(sources)}. "
+        "A verdict is decisive if it supports any of the rivals, and misleading if that one is false.",
         shown,
     ]
 
@@ -139,17 +140,18 @@ def _chance(state: State, registration: Registration) -> list[Block]:
 def _plan(state: State, registration: Registration) -> Plan:
     """The study's own plan if it is for this very test; otherwise one from the registered exploration."""
     made, exploration = state.latest.plan, state.design.exploration
-    if made is not None:
-        attrs, rivals = made.ds.attrs, Rivals(registration.parsed, registration.null)
-        same = (
-            made.ds["text"].values.tolist() == rivals.coords["text"][1] and attrs["prior_sd"] == registration.prior_sd
-        )
-        priors = python(registration.prior_probabilities) in state.calls["plan"]
-        if same and (priors if registration.prior_probabilities else "prior_probabilities=" not in state.calls["plan"]):
-            return made
+    if made is not None and _is_for(made, state.calls["plan"], registration):
+        return made
     if registration.groups is not None:
         raise WorkbenchError("Planning does not cover hypotheses across groups.")
     if not isinstance(exploration, Sample) or fingerprint(exploration) != registration.exploration_fingerprint:
         raise WorkbenchError("With no exploration at hand, it needs assumed edges: study.plan(assume={...}).")
     n = registration.planned_n or registration.confirmation_n
     return plan(explore(exploration), registration.hypotheses, n, **registration.arguments, progress=False)
+
+
+def _is_for(made: Plan, code: str, registration: Registration) -> bool:
+    texts = Rivals(registration.parsed, registration.null).coords["text"][1]
+    given = registration.prior_probabilities
+    priors = "prior_probabilities=" not in code if given is None else arguments(prior_probabilities=given) in code
+    return priors and made.ds["text"].values.tolist() == texts and made.ds.attrs["prior_sd"] == registration.prior_sd

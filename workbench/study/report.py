@@ -1,11 +1,13 @@
 """A study's report."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from workbench.networks.network import Network
+from workbench.results.report import Report
 from workbench.results.result import Result
 from workbench.study import log
 from workbench.study.citations import references
@@ -45,6 +47,15 @@ def write_report(state: State, path: Path, study_file: Path | None) -> Path:
         "References": [entries] if (entries := references(method)) else [],
         "Script": _script(state, study_file),
     }
+    # Each result repeats its sample's notes, which the section on the data gives once.
+    given = {note for sample in members(state.design.exploration, state.opened) for note in sample.notes}
+    for blocks in sections.values():
+        blocks[:] = [
+            replace(block, notes=[note for note in block.notes if note not in given])
+            if isinstance(block, Report)
+            else block
+            for block in blocks
+        ]
     warnings = [log.PRACTICE] * state.practice
     if look is not None and look.reasons:
         warnings.append(f"The test in this report is {log.POST_HOC}: {', and '.join(look.reasons)}.")
@@ -125,7 +136,12 @@ def _looks(state: State) -> list[Block]:
 
 def _log(state: State) -> pd.DataFrame:
     rows = [
-        (e.time, e.step, e.detail + f" (the last of {counted(e.times, 'setting')})" * (e.times > 1), e.mark)
+        (
+            e.time.replace(" ", "\u00a0"),
+            e.step,
+            e.detail + f" (the last of {counted(e.times, 'setting')})" * (e.times > 1),
+            e.mark,
+        )
         for e in state.log
     ]
     table = pd.DataFrame(rows, columns=["Time", "Step", "Detail", "Mark"])

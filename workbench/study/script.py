@@ -1,11 +1,12 @@
 """The Python code that reproduces a study's results. Users' text enters it only through ``repr``."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
 from workbench.hypotheses.hypothesis import Hypothesis
+from workbench.networks.method import Method
+from workbench.prediction.schemes import Scheme
 from workbench.samples.code import plain
 from workbench.samples.sample import Sample
 from workbench.study.parts import Part
@@ -16,7 +17,7 @@ _OPENED = ("confirmation", "combined")
 
 def python(value: Any) -> str:
     """An expression for an argument."""
-    if is_dataclass(value):  # methods and schemes
+    if isinstance(value, Method | Scheme):
         return f"wb.{value!r}"
     if isinstance(value, Hypothesis):
         return repr(str(value))

@@ -9,7 +9,7 @@ from workbench.study import log
 from workbench.study.design import Design
 from workbench.study.log import Log
 from workbench.study.memory import Memory
-from workbench.study.parts import Part, fingerprint, members, size
+from workbench.study.parts import Part, fingerprint, members, same_people, size
 from workbench.study.registration import Registration
 from workbench.validate import counted
 
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from workbench.hypotheses.confirmation import Confirmation
     from workbench.hypotheses.planning import Plan
     from workbench.networks.centrality import Bridges, Centrality
-    from workbench.networks.comparison import Comparison
+    from workbench.networks.comparison_result import Comparison
     from workbench.networks.network import Network
-    from workbench.networks.stability import Stability
+    from workbench.networks.stability_result import Stability
     from workbench.prediction.cross_validation import PredictionError
 
 
@@ -140,12 +140,17 @@ class State:
             splits = tuple(dict.fromkeys([*splits, design.split_key]))
         detail = " ".join([design.describe(), *design.changes_from(self.design), *notes])
         state = replace(self, design=design, memory=memory, splits=splits, log=log.append_data(self.log, detail))
-        kept = design.exploration_record == self.design.exploration_record
-        state = replace(state.without(*(("confirmation", "combined") if kept else RESULTS)), opened=None)
+        if design.exploration_record != self.design.exploration_record:
+            state = state.without(*(name for name in RESULTS if name != "confirmation"))
+        # A test ran under its registered options, so it stands for as long as the people are the same.
+        if self.opened is not None and not all(
+            same_people(getattr(design, role), getattr(self.design, role)) for role in ("exploration", "confirmation")
+        ):
+            state = replace(state.without("confirmation", "combined"), opened=None)
         # Hypotheses about another table's items no longer apply. They stay in the log.
         items = (getattr(self.registration, "options", None) or {}).get("items", [])
         if design.model is not None and not all(item in design.model.source for item in items):
-            state = replace(state, active=None)
+            state = replace(state.without("confirmation"), active=None)
         return state
 
     def with_registration(self, new: Registration) -> "State":

@@ -1,16 +1,17 @@
 """A study's state to and from a tree of Datasets."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from workbench.results.kinds import rebuild
+from workbench.samples.columns import as_list
 from workbench.samples.overlap import Traces
 from workbench.samples.storage import from_dataset, to_dataset, used_columns
-from workbench.study.design import SPLIT, Design, as_list, draw
+from workbench.study.design import SPLIT, Design, draw
 from workbench.study.log import Entry
 from workbench.study.memory import Memory
 from workbench.study.parts import Part, fingerprint, members
@@ -40,8 +41,9 @@ def record(state: State) -> dict[str, Any]:
 
 
 def _data(state: State) -> dict[str, Part]:
-    own = state.opened is None or state.opened is state.design.confirmation
-    return state.design.given | ({} if own else {"opened": state.opened})  # type: ignore[dict-item]
+    if state.opened is None or state.opened is state.design.confirmation:
+        return state.design.given
+    return state.design.given | {"opened": state.opened}
 
 
 def _results(state: State) -> dict[str, Any]:
@@ -66,9 +68,10 @@ def to_tree(state: State) -> xr.DataTree:
 
 def from_tree(tree: xr.DataTree) -> State:
     saved = json.loads(tree.attrs["study"])
+    saved |= {name: tuple(saved[name]) for name in _TUPLES}
 
     def dataset(path: str) -> xr.Dataset:
-        return tree[path].to_dataset()  # type: ignore[return-value]
+        return tree[path].to_dataset()
 
     data: dict[str, Any] = {}
     for role, names in saved["groups"].items():
@@ -89,8 +92,8 @@ def from_tree(tree: xr.DataTree) -> State:
         *hashes, marked = np.ascontiguousarray(dataset(f"memory/{i}")["hashes"].values.T)
         tables.append((Traces(tuple(columns), *hashes), marked.astype(bool)))
     state = State(
-        **{name: saved[name] for name in _PLAIN},
-        **{name: tuple(saved[name]) for name in _TUPLES},
+        **{name: saved[name] for name in (*_PLAIN, *_TUPLES)},
+        opened=design.confirmation if saved["opened_own"] else opened,
         design=design,
         memory=Memory(tuple(tables)),
         latest=Latest(**results, confirmation=None if saved["look"] is None else looks[saved["look"]].result),
@@ -99,7 +102,6 @@ def from_tree(tree: xr.DataTree) -> State:
         layout={node: (x, y) for node, (x, y) in saved["layout"].items()},
         log=tuple(Entry(**entry) for entry in saved["log"]),
     )
-    state = replace(state, opened=design.confirmation if saved["opened_own"] else opened)
     _reattach(state)
     return state
 

@@ -11,22 +11,24 @@ from workbench.results import files
 from workbench.study.state import State
 from workbench.study.storage import from_tree, to_tree
 
+Signature = tuple[int, int] | None
 _STALE_CLAIM = 5  # seconds; a claim is held for a few milliseconds
 
 
 class StudyFile:
-    def __init__(self, path: Path, revision: str | None = None) -> None:
+    def __init__(self, path: Path, revision: str | None = None, signature: Signature = None) -> None:
         self.path = path
         self.revision = revision  # random, and new with every change; None while there is no file
-        self._stat: tuple[int, int] | None = None
+        self._signature = signature
 
     @classmethod
     def open(cls, path: Path) -> tuple["StudyFile", State]:
+        signature = _signature(path)
         kind, tree = files.read(path)
         if kind != "study":
             raise WorkbenchError(f"{path} holds a saved {kind}, not a study. Choose another name for the study.")
         try:
-            return cls(path, tree.attrs["revision"]), from_tree(tree)
+            return cls(path, tree.attrs["revision"], signature), from_tree(tree)
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise files.damaged(path) from error
 
@@ -35,17 +37,11 @@ class StudyFile:
         tree = to_tree(state)
         tree.attrs["revision"] = revision
         files.write(self.path, "study", tree, self._claim)
-        self.revision, self._stat = revision, self._signature()
+        self.revision, self._signature = revision, _signature(self.path)
 
     def looks_untouched(self) -> bool:
         """A check quick enough for a slider. ``write`` makes the sure one."""
-        return self._stat is not None and self._stat == self._signature()
-
-    def _signature(self) -> tuple[int, int] | None:
-        with suppress(OSError):
-            stat = self.path.stat()
-            return stat.st_mtime_ns, stat.st_ino
-        return None
+        return self._signature is not None and self._signature == _signature(self.path)
 
     @contextmanager
     def _claim(self) -> Iterator[None]:
@@ -70,3 +66,10 @@ class StudyFile:
             yield
         finally:
             claim.unlink(missing_ok=True)
+
+
+def _signature(path: Path) -> Signature:
+    with suppress(OSError):
+        stat = path.stat()
+        return stat.st_mtime_ns, stat.st_ino
+    return None

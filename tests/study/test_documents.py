@@ -1,0 +1,160 @@
+import base64
+import html
+import re
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+import workbench as wb
+from tests.study.data import HYPOTHESIS, ITEMS, OTHER, looked, rows, run, same_numbers, sample
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.source, self.tags, self.addresses, self.text = source, set(), [], ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+    @property
+    def script(self):
+        return html.unescape(re.search(r'<pre id="script"><code>(.*?)</code>', self.source, re.DOTALL)[1])
+
+
+def page(path):
+    source = path.read_text(encoding="utf-8")
+    return Page(MarkdownIt().enable("table").render(source) if path.suffix == ".md" else source)
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    from workbench.study.document import Picture
+
+    monkeypatch.setattr(Picture, "source", "data:,")
+
+
+def test_a_whole_report_and_its_script(tmp_path, capsys):
+    study = wb.Study(wb.datasets.phq9(), 0.2, seed=1)
+    study.bridges()
+    study.stability(20, subsamples=5)
+    study.cross_validate([wb.NHST(), wb.Full()], wb.KFold(3))
+    study.register(HYPOTHESIS, link="https://osf.io/abcde")
+    result = study.confirm()
+    report = page(study.report(tmp_path / "report.html"))
+    assert len(report.addresses) == 7
+    assert all(address.startswith("data:image/svg+xml") for address in report.addresses)
+    for expected in [
+        result.verdict.text,
+        f"{study.latest.bridges.to_frame()['strength'][0]:.2f}",
+        "seed 1",
+        "3-fold cross-validation",
+        "before the confirmation sample was opened",
+        "were missing",
+        "Jones, P. J.",
+        "numpy",
+        "Look 1",
+    ]:
+        assert expected in report.text
+    assert "post hoc" not in report.text
+    assert "practice" not in report.text.lower()
+    names = run(report.script)
+    for name, made in (study.latest.present() | {"sensitivity": result.sensitivity()}).items():
+        assert same_numbers(names[name], made)
+    assert "Confirmation, n = " in capsys.readouterr().out
+
+
+def test_a_report_owns_up_to_every_look_and_split(tmp_path, no_figures):
+    study = looked(wb.Study(wb.datasets.phq9(), seed=1))
+    first = study.confirm()
+    study.use(seed=2)
+    study.register(OTHER)
+    study.confirm()
+    report = page(study.report(tmp_path / "report.html"))
+    for expected in ["The test in this report is post hoc", "2 splits were tried", "2 times in all", HYPOTHESIS]:
+        assert expected in report.text
+    assert "before the confirmation sample was opened" not in report.text
+    assert same_numbers(run(report.script)["look_1"], first)
+    assert "registration is post hoc" in page(study.preregistration(tmp_path / "p.md")).text
+
+
+def test_a_report_on_an_exploration_leaves_the_seal_whole(tmp_path, no_figures):
+    table = rows()
+    table.iloc[:30, 0] = float("nan")
+    study = wb.Study(sample(table, missing="drop"), path=tmp_path / "s.nc")
+    network = study.explore(wb.Full())
+    report = page(study.report(tmp_path / "report.html"))
+    assert "excluded 30 of 1,200 cases with missing answers" in report.text
+    assert "has not been opened" in report.text
+    assert study.already_seen == 0
+    assert same_numbers(run(report.script)["network"], network)
+
+
+@pytest.mark.parametrize("ending", [".html", ".md"])
+def test_the_preregistration_has_all_that_was_fixed(tmp_path, ending):
+    study = wb.Study(sample(), seed=5, practice=True)
+    study.explore(wb.NHST())
+    with pytest.raises(wb.WorkbenchError, match="register"):
+        study.preregistration(tmp_path / f"p{ending}")
+    registration = study.register(HYPOTHESIS, 0.3, n=400, link="https://osf.io/abcde")
+    planned = study.plan(trials=40)
+    document = page(study.preregistration(tmp_path / f"p{ending}"))
+    for expected in [
+        "practice study",
+        "seed 5",
+        registration.time,
+        registration.exploration_fingerprint,
+        registration.confirmation_fingerprint,
+        "NHST(alpha=0.1",
+        HYPOTHESIS,
+        registration.parsed[0].sentence,
+        "prior SD of 0.3",
+        "above 3 to 1",
+        "From 40 simulated",
+        f"{float(planned.ds['decisive'].sel(n=400)):.0%}",
+    ]:
+        assert expected in document.text
+    assert document.addresses == ["https://osf.io/abcde"]
+
+
+def test_documents_for_a_study_with_no_data(tmp_path):
+    study = wb.Study()
+    study.register("A--B > 0", n=300)
+    assert "assumed edges" in page(study.preregistration(tmp_path / "p.html")).text
+    study.plan(assume={"A--B": 0.2}, trials=20)
+    assert "the assumption that A--B = 0.2" in page(study.preregistration(tmp_path / "p.html")).text
+    assert same_numbers(run(page(study.report(tmp_path / "r.html")).script)["plan"], study.latest.plan)
+
+
+def test_hostile_looking_names_stay_text(tmp_path):
+    names = ["<script>alert(1)</script>", r"$\frac{1}$", "=1+1", "{{ 7*7 }}", "a'); raise(\"", "[x](y)|*z*", "é_&amp;_"]
+    table = rows()[ITEMS[:7]].set_axis(names, axis="columns")
+    table.to_csv(tmp_path / "it's.csv", index=False)
+    communities = {"<img src=x>": names[:3], "$^$": names[3:]}
+    data = wb.read(tmp_path / "it's.csv", items=names, communities=communities, labels={names[2]: "</td><iframe>"})
+    study = wb.Study(data)
+    study.bridges()
+    chains = " > ".join(f"`{a}`--`{b}`" for a, b in zip(names, names[1:], strict=False))
+    study.register({"<u>$_$</u>": chains}, link="javascript:alert(1)")
+    study.plan(trials=10)
+    study.confirm()
+    documents = [study.report(tmp_path / "r.html"), *(study.preregistration(tmp_path / p) for p in ("p.html", "p.md"))]
+    for document in map(page, documents):
+        assert not document.tags & {"script", "iframe", "u", "a", "em"}
+        assert all(name in document.text for name in [*names, "<u>$_$</u>"])
+        for address in document.addresses:
+            assert b"<script" not in base64.b64decode(address.removeprefix("data:image/svg+xml;base64,"))
+    assert same_numbers(run(page(documents[0]).script)["confirmation"], study.confirm())
+
+
+def test_a_document_never_replaces_another_kind_of_file(tmp_path):
+    study = wb.Study()
+    for path, message in [(tmp_path / "study.nc", r"end in \.html"), (tmp_path / "no" / "r.html", "no folder")]:
+        with pytest.raises(wb.WorkbenchError, match=message):
+            study.report(path)
