@@ -1,4 +1,5 @@
 from . import experiments as experiments
+from . import labs as labs
 from .errors import ConvergenceWarning as ConvergenceWarning
 from .errors import WorkbenchError as WorkbenchError
 from .hypotheses.confirmation import Confirmation as Confirmation

@@ -4,10 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from workbench.cli import analyse, lab
+from workbench.cli import analyse, check, lab, labs
 from workbench.errors import WorkbenchError
 
-_COMMANDS = (lab, analyse)
+_COMMANDS = (lab, analyse, labs, check)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -76,26 +76,17 @@ class Bayes(Method):
 class _BayesFit(Fit):
     def __init__(self, posterior: EdgePosterior, method: Bayes) -> None:
         self._posterior = posterior
-        two_sided, positive, negative = posterior.log_bayes_factors()
-        bar = np.log(method.threshold)
-        self._edges = ~np.eye(len(two_sided), dtype=bool)
+        self._edges = ~np.eye(posterior.estimate.p, dtype=bool)
+        self._sign = {"greater": 1, "less": -1}.get(method.alternative, 0)
+        self._log_bf, self._bar = posterior.log_bayes_factor(self._sign), np.log(method.threshold)
         self._probabilities: dict[str, Floats] = {}
-        self._log_bf, opposite = {"greater": (positive, negative), "less": (negative, positive)}.get(
-            method.alternative, (two_sided, np.full_like(two_sided, -np.inf))
-        )
-        present, absent = self._log_bf > bar, self._log_bf < -bar
+        present, self._for_zero = self._log_bf > self._bar, self._log_bf < -self._bar
         if method.alternative == "exhaustive":
-            zero, up, down = softmax([np.zeros_like(positive), positive, negative], axis=0)
-            self._probabilities = {
-                "probability_zero": zero,
-                "probability_positive": up,
-                "probability_negative": down,
-            }
+            zero, up, down = softmax([0 * self._log_bf, *map(posterior.log_bayes_factor, (1, -1))], axis=0)
+            self._probabilities = {"probability_zero": zero, "probability_positive": up, "probability_negative": down}
             needed = method.threshold / (method.threshold + 1)
-            present, absent = np.maximum(up, down) > needed, zero > needed
+            present, self._for_zero = np.maximum(up, down) > needed, zero > needed
         super().__init__(posterior.estimate, present & self._edges)
-        self._contrary = (opposite > bar) & self._edges & ~present
-        self._absent = absent & self._edges & ~self._contrary
 
     @cached_property
     def partial(self) -> Floats:
@@ -107,12 +98,14 @@ class _BayesFit(Fit):
 
     def edge_details(self) -> dict[str, NDArray[Any]]:
         evidence = {"log_bf": self._log_bf, **self._probabilities}
+        others = self._edges & ~self.present
+        contrary = others & bool(self._sign) & (self._posterior.log_bayes_factor(-self._sign) > self._bar)
         return {
             **interval_details(self._posterior.mean, self._posterior.sd),
             **{name: np.where(self._edges, values, 0) for name, values in evidence.items()},
-            "absent": self._absent,
-            "contrary": self._contrary,
-            "undecided": self._edges & ~(self.present | self._absent | self._contrary),
+            "absent": others & ~contrary & self._for_zero,
+            "contrary": contrary,
+            "undecided": others & ~contrary & ~self._for_zero,
         }
 
     def attrs(self) -> dict[str, Any]:

@@ -24,11 +24,10 @@ from workbench.samples.matrices import tidy_matrix
 from workbench.samples.options import Options
 from workbench.samples.usable import usable_rows
 from workbench.stats.arrays import Floats, Ints, row_blocks
-from workbench.stats.drawing import bootstrap_rows, keep_rows
+from workbench.stats.drawing import bootstrap_rows, keep_rows, redraw_matrix
 from workbench.stats.estimate import Estimate
 from workbench.stats.estimator import Estimator
 from workbench.stats.rows import Rows
-from workbench.stats.wishart import wishart
 from workbench.validate import check_choice, check_integer, counted
 
 if TYPE_CHECKING:
@@ -347,15 +346,8 @@ class MatrixSample(Sample):
         return [self.source.loc[self.nodes, self.nodes].to_numpy()]
 
     def resample(self, rng: np.random.Generator, keep: float | None = None) -> Estimate:
-        p, root = len(self.nodes), self.estimate.correlation
-        n = self.n if keep is None else round(keep * self.n)
-        if n <= p:
-            raise Unfittable("A matrix cannot be resampled with fewer people than items.")
-        if keep is None:
-            return Estimate.from_covariance(wishart(root, n - 1, rng), n)
-        # Some of the very rows behind the matrix: their share of its sums of squares is matrix-beta.
-        scores = np.linalg.qr(rng.standard_normal((self.n - 1, p)))[0][: n - 1] @ np.linalg.cholesky(root).T
-        return Estimate.from_covariance(scores.T @ scores, n)
+        squares, n = redraw_matrix(self.estimate.correlation, self.n, keep, rng, 1)
+        return Estimate.from_covariance(squares[0], n)
 
     def _description(self) -> str:
         return "A matrix with no rows, so normal-theory standard errors"

@@ -29,12 +29,14 @@ class EdgePosterior:
         correlation = unit_diagonal(self.estimate.edge_covariance(first, second))
         return self.mean[first, second], correlation * outer(self.sd[first, second])
 
-    def log_bayes_factors(self) -> tuple[Floats, Floats, Floats]:
-        """Against zero, for each edge: two-sided, positive and negative."""
+    def log_bayes_factors(self) -> tuple[Floats, ...]:
+        return tuple(map(self.log_bayes_factor, (0, 1, -1)))
+
+    def log_bayes_factor(self, sign: int = 0) -> Floats:
+        """Against zero, for each edge: of any value or, with a sign of 1 or -1, of values on that side."""
         score = self.mean / self.sd
         two_sided = score**2 / 2 + np.log(self.sd / np.sqrt(self.prior.z_variance))
-        doubled = two_sided + np.log(2)
-        return two_sided, doubled + log_ndtr(score), doubled + log_ndtr(-score)
+        return two_sided + np.log(2) + log_ndtr(sign * score) if sign else two_sided
 
 
 def edge_posterior(estimate: Estimate, prior_sd: float, seed: int | None) -> EdgePosterior:

@@ -1,5 +1,6 @@
 """Maximum-likelihood second moments of rows with missing cells, by expectation-maximisation."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from scipy import sparse
 from workbench.errors import Unfittable
 from workbench.stats.arrays import Floats, Ints, invert, outer, row_blocks
 
-TOLERANCE = 1e-7
+TOLERANCE = 1e-6
 MAX_STEPS = 3_000
 # A variable that the others explain this closely means that the likelihood has no maximum.
 _COLLAPSED = 1e6
@@ -76,6 +77,16 @@ class Completion:
             spread = holes.covariance * np.bincount(holes.pattern_of_row)[:, None, None]
             products += block.T @ block + np.bincount(cells.ravel(), spread.ravel(), d * d).reshape(d, d)
         return (products + products.T) / (2 * n)
+
+    def open_directions(self, weights: Floats) -> Iterator[tuple[Ints, Floats]]:
+        """Every row, in blocks, with vectors (rows, missing cells, m) whose outer products sum to ``uncertainty``."""
+        m, complete = weights.shape[1], np.flatnonzero(self.missing_count == 0)
+        for block in row_blocks(len(complete), m):
+            yield complete[block], np.empty((0, 0, m))
+        for holes in self._holes:
+            directions = np.linalg.cholesky(holes.covariance).mT @ weights[holes.patterns]
+            for block in row_blocks(len(holes.rows), m * holes.patterns.shape[1]):
+                yield holes.rows[block], directions[holes.pattern_of_row[block]]
 
     @cached_property
     def _roots(self) -> tuple[sparse.csr_array, Ints]:

@@ -12,7 +12,8 @@ from scipy.linalg import lapack
 from workbench.errors import Unfittable
 from workbench.stats.arrays import Floats, Ints, edge_indices, edge_matrix, invert, outer, row_blocks
 from workbench.stats.em import Completion
-from workbench.stats.sandwich import index_blocks, squared_z_changes, z_changes
+from workbench.stats.products import matrix_sums, product_sums, squared_changes, squared_traces
+from workbench.stats.sandwich import z_changes
 
 
 class ExactInformation:
@@ -79,45 +80,27 @@ class FactoredInformation:
         spread = np.sqrt(invert(moments).diagonal()[-p:])
         self._weights = invert(scores.T @ scores / len(scores))[:, -p:] / spread
         self._expected = self._weights.T @ moments @ self._weights
-        lost = np.zeros((p, p))
-        by_count = completion.incomplete[np.argsort(completion.missing_count[completion.incomplete], kind="stable")]
-        for index in index_blocks(by_count, p):
-            open_ = completion.uncertainty(index, self._weights)
-            lost += self._pairing(open_, open_ + outer(scores[index] @ (self._weights * np.sqrt(2))))
-        direction = (self._weights[-p:] / spread[:, None])[None]
-        overlap = self._pairing(direction, direction)
-        self._length = overlap / (self._pairing(self._expected[None], self._expected[None]) - lost / len(scores))
+        lost, self._sums, self._total = np.zeros((3, p, p)), np.zeros((3, p, p)), np.zeros((p, p))
+        for index, open_ in completion.open_directions(self._weights):
+            residuals = (scores[index] @ self._weights)[:, None]
+            vectors = residuals * np.sqrt(leverage[index, None, None])
+            if open_.size:
+                lost += product_sums(np.hstack([residuals, open_])) - product_sums(residuals)
+                vectors = np.hstack([vectors, open_])
+            self._sums += product_sums(vectors)
+            self._total += vectors.reshape(-1, p).T @ vectors.reshape(-1, p)
+        overlap = squared_traces(matrix_sums(self._weights[-p:] / spread[:, None]), partial)
+        self._length = overlap / squared_traces(matrix_sums(self._expected) - lost / len(scores), partial)
         self.variance = self._length * overlap / (2 * (1 - partial**2) ** 2)
 
-    def _pairing(self, left: Floats, right: Floats) -> Floats:
-        """For every edge, the sum over rows of tr(N L N R) on its two nodes, with N = [[ρ, 1], [1, ρ]]."""
-        rho = self._partial
-        left_squares, right_squares = np.einsum("tii->ti", left), np.einsum("tii->ti", right)
-        squares = left_squares.T @ right_squares
-        crossed = np.einsum("tij,tij->ij", left, right)
-        mixed = np.einsum("ti,tij->ij", left_squares, right) + np.einsum("ti,tij->ij", right_squares, left)
-        half = rho**2 * (squares.diagonal() + crossed) + 2 * rho * mixed + crossed + squares
-        return half + half.T
-
-    def _residuals(self, index: Ints) -> Floats:
-        return self._completion.scores[index] @ self._weights * np.sqrt(self._leverage[index, None])
-
     def influence(self, index: Ints, first: Ints, second: Ints) -> Floats:
-        products = outer(self._residuals(index)) - self._expected
-        products += self._completion.uncertainty(index, self._weights)
+        residuals = self._completion.scores[index] @ self._weights * np.sqrt(self._leverage[index, None])
+        products = outer(residuals) + self._completion.uncertainty(index, self._weights) - self._expected
         return z_changes(products, first, second, self._partial) * self._length[first, second]
 
     def summed_squares(self) -> Floats:
-        """Over independent rows; the complete ones go through matrix products."""
+        """Of every edge's influences, over independent rows."""
         p, edges = len(self._partial), edge_indices(len(self._partial))
-        complete = np.flatnonzero(self._completion.missing_count == 0)
-        residuals = [self._residuals(complete[block]) for block in row_blocks(len(complete), p)]
-        total = z_changes(sum((u.T @ u for u in residuals), np.zeros((p, p))), *edges, self._partial)
-        centre = z_changes(self._expected, *edges, self._partial)
-        squares = squared_z_changes(iter(residuals), self._partial)[edges] - centre * (
-            2 * total - len(complete) * centre
-        )
-        squares *= self._length[edges] ** 2
-        for index in index_blocks(self._completion.incomplete, p):
-            squares += (self.influence(index, *edges) ** 2).sum(axis=0)
-        return edge_matrix(squares, p)
+        total, centre = z_changes(np.stack([self._total, self._expected]), *edges, self._partial)
+        centring = edge_matrix(centre * (2 * total - len(self._leverage) * centre), p)
+        return (squared_changes(self._sums, self._partial) - centring) * self._length**2

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.stats.arrays import Floats, Ints, edge_indices, edge_matrix, outer, unit_diagonal
 from workbench.stats.clusters import cluster_sums, few_clusters_factor
 from workbench.stats.estimate import Estimate
+from workbench.stats.products import product_sums, squared_changes
 from workbench.stats.rows import Rows, Scale
 
 
@@ -88,15 +89,7 @@ def z_changes(products: Floats, first: Ints, second: Ints, partial: Floats) -> F
 
 def squared_z_changes(residuals: Iterator[Floats], partial: Floats) -> Floats:
     """For every edge, the sum over rows of ``z_change`` squared, in two matrix products."""
-    squares, cubes = np.zeros((2, *partial.shape))
-    for u in residuals:
-        u2 = u * u
-        squares += u2.T @ u2
-        u2 *= u
-        cubes += u2.T @ u
-    fourth = squares.diagonal()
-    total = squares + partial * (cubes + cubes.T) + partial**2 * (2 * squares + fourth[:, None] + fourth) / 4
-    return total / (1 - partial**2) ** 2
+    return squared_changes(np.asarray(sum(product_sums(u[:, None]) for u in residuals)), partial)
 
 
 def leverage_weight(distance: Floats, variables: float | Floats, n: float) -> Floats:
