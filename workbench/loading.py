@@ -6,8 +6,8 @@ from workbench.results.files import KIND, FilePath, as_path, header, read
 from workbench.results.kinds import rebuild
 
 
-def load(path: FilePath) -> Any:
-    """Open a saved result or study. A study goes on saving itself to that file.
+def load(path: FilePath, *, autosave: bool = True) -> Any:
+    """Open a saved result or study. A study goes on saving itself to that file, unless ``autosave`` is False.
 
     Examples
     --------
@@ -19,8 +19,8 @@ def load(path: FilePath) -> Any:
     """
     path = as_path(path)
     if header(path)[KIND] == "study":
-        from workbench.study.study import Study
+        from workbench.study.study import load_study
 
-        return Study(path=path)
+        return load_study(path, autosave)
     kind, tree = read(path)
     return rebuild(kind, tree.to_dataset())

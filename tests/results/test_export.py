@@ -25,7 +25,7 @@ def test_excel_has_every_number_and_no_formula(tmp_path):
     NETWORK.export(tmp_path / "n.xlsx")
     book = openpyxl.load_workbook(tmp_path / "n.xlsx")
     assert not any(cell.data_type == "f" for sheet in book for row in sheet.rows for cell in row)
-    table, pairs, nodes, settings = pd.read_excel(tmp_path / "n.xlsx", sheet_name=None, engine="calamine").values()
+    table, pairs, nodes, settings = pd.read_excel(tmp_path / "n.xlsx", sheet_name=None, engine="openpyxl").values()
     pd.testing.assert_frame_equal(table, NETWORK.to_frame(), check_dtype=False)
     assert pairs["precision"].to_numpy() == pytest.approx(NETWORK.ds["precision"].values.ravel())
     assert nodes["node"].tolist() == NAMES

@@ -91,3 +91,16 @@ def test_bad_paths_are_refused(tmp_path):
             attempt(path)
     with pytest.raises(wb.WorkbenchError, match="folder exists"):
         OLD.save(tmp_path / "no" / "network.nc")
+
+
+@pytest.mark.parametrize("pointer", ["link", "storage"])
+def test_a_file_that_points_at_another_is_refused(path, pointer):
+    other = path.with_name("other.nc")
+    NEW.save(other)
+    with h5py.File(path, "r+") as file:
+        if pointer == "link":
+            file["extra"] = h5py.ExternalLink(str(other), "weight")
+        else:
+            file.create_dataset("extra", (8,), "u1", external=[(str(other), 0, 8)])
+    with pytest.raises(wb.WorkbenchError, match="not a file that workbench saved"):
+        wb.load(path)

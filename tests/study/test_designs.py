@@ -141,3 +141,13 @@ def test_evidence_is_carried_on_to_a_second_sample():
     study.register(first.hypotheses, prior_probabilities=first)
     expected = wb.confirm(sample(rows(300, 600)), HYPOTHESIS, prior_probabilities=first)
     assert study.confirm().ds["probability"].values == pytest.approx(expected.ds["probability"].values)
+
+
+def test_exploring_everything_and_then_splitting_is_post_hoc():
+    study = wb.Study(sample())
+    study.use(split=False)
+    assert (study.overview.n_exploration, study.confirmation, study.overview.explored) == (1200, None, False)
+    study.explore()
+    assert study.overview.explored
+    study.use(split=True)
+    assert study.already_seen == study.confirmation.n == 600

@@ -2,6 +2,7 @@ import base64
 import html
 import re
 from html.parser import HTMLParser
+from itertools import pairwise
 
 import pytest
 from markdown_it import MarkdownIt
@@ -140,7 +141,7 @@ def test_hostile_looking_names_stay_text(tmp_path):
     data = wb.read(tmp_path / "it's.csv", items=names, communities=communities, labels={names[2]: "</td><iframe>"})
     study = wb.Study(data)
     study.bridges()
-    chains = " > ".join(f"`{a}`--`{b}`" for a, b in zip(names, names[1:], strict=False))
+    chains = " > ".join(f"`{a}`--`{b}`" for a, b in pairwise(names))
     study.register({"<u>$_$</u>": chains}, link="javascript:alert(1)")
     study.plan(trials=10)
     study.confirm()

@@ -22,7 +22,7 @@ def test_a_study_comes_back_equal_with_only_the_columns_that_it_uses(path):
     looked(study).bridges()
     study.draft, study.layout = "unfinished >", {"PHQ1": (0.5, -1)}
     study.save(path)
-    loaded = wb.load(path)
+    loaded = wb.load(path, autosave=False)
     assert loaded == study
     assert loaded.log.equals(study.log)
     assert (loaded.draft, loaded.layout, loaded.registration) == (study.draft, study.layout, study.registration)
@@ -32,7 +32,7 @@ def test_a_study_comes_back_equal_with_only_the_columns_that_it_uses(path):
         assert tree["data/sample_0"]["column"].values.tolist() == [*ITEMS, "gender"]
     assert b"example.org" not in path.read_bytes()
     loaded.draft = "another"
-    assert loaded != study
+    assert loaded != study == wb.load(path)
 
 
 def test_rerunning_a_notebook_resumes_it(path):

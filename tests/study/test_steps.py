@@ -47,6 +47,8 @@ def test_a_cancelled_step_leaves_no_trace():
         study.stability(20)
     with pytest.raises(KeyboardInterrupt), study.guard(cancel):
         study.explore(wb.NHST())
+    with pytest.raises(KeyboardInterrupt), study.guard(cancel):
+        study.use(seed=3)
     assert study.latest.present() == {"network": network}
     assert study.log.equals(log)
 

@@ -83,8 +83,13 @@ def read(path: Path) -> tuple[str, xr.DataTree]:
     """A saved file's kind and contents. The file is not held open."""
     header(path)
     with _refusals(path):
+        content = BytesIO(path.read_bytes())
+        self_contained = _is_self_contained(content)
+    if not self_contained:
+        raise _foreign(path)
+    with _refusals(path):
         options: dict[str, Any] = {"engine": "h5netcdf", "decode_times": False, "decode_timedelta": False}
-        with xr.open_datatree(BytesIO(path.read_bytes()), **options) as opened:
+        with xr.open_datatree(content, **options) as opened:
             tree = opened.load()
     for node in tree.subtree:
         node.attrs, node.encoding = _plain(node.attrs), {}
@@ -92,6 +97,19 @@ def read(path: Path) -> tuple[str, xr.DataTree]:
             variable.encoding = {}
     del tree.attrs[FORMAT]
     return tree.attrs.pop(KIND), tree
+
+
+def _is_self_contained(content: BytesIO) -> bool:
+    """HDF5 can point at other files, which opening a stranger's upload must not read."""
+    import h5py
+
+    def points_away(name: str, link: object) -> bool | None:
+        if not isinstance(link, h5py.HardLink):
+            return True
+        return (isinstance(item := file[name], h5py.Dataset) and bool(item.external or item.is_virtual)) or None
+
+    with h5py.File(content) as file:
+        return not file.visititems_links(points_away)
 
 
 def damaged(path: Path) -> WorkbenchError:
@@ -117,7 +135,7 @@ def _refusals(path: Path) -> Iterator[None]:
         raise _foreign(path)
     try:
         yield
-    except (OSError, KeyError, ValueError, RuntimeError, TypeError) as error:
+    except (OSError, KeyError, ValueError, RuntimeError, TypeError, MemoryError) as error:
         raise damaged(path) from error
 
 

@@ -9,7 +9,7 @@ import xarray as xr
 from workbench.errors import WorkbenchError
 from workbench.results.result import Result
 
-_PACKAGES = ("networks", "hypotheses", "prediction", "samples", "experiments")
+_PACKAGES = ("networks", "hypotheses", "prediction", "samples", "experiments", "labs")
 
 
 def import_results() -> Iterator[None]:

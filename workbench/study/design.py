@@ -93,6 +93,7 @@ class Design:
 
 def redesign(old: Design, changes: Mapping[str, Any], *, explored: bool) -> Design:
     """The design after some changes of data, split settings or sample options. It may be ``old`` itself."""
+    changes = _with_split(old, dict(changes))
     options = {name: value for name, value in changes.items() if name not in (*ROLES, *SPLIT)}
     chosen = {name: plain(changes.get(name, getattr(old, name))) for name in SPLIT}
     chosen["explore_share"] = check_number("explore_share", chosen["explore_share"], 0, 1)
@@ -112,6 +113,17 @@ def redesign(old: Design, changes: Mapping[str, Any], *, explored: bool) -> Desi
             if basis := _basis(old, new):
                 return draw(replace(new, basis=basis))
     return draw(new)
+
+
+def _with_split(old: Design, changes: dict[str, Any]) -> dict[str, Any]:
+    """``split=False`` moves the whole sample to the exploration, and ``split=True`` moves it back."""
+    wanted = changes.pop("split", None)
+    if wanted is None:
+        return changes
+    source, target = ("exploration", "sample") if wanted else ("sample", "exploration")
+    if source in changes or (target not in changes and source in old.given):
+        changes[target] = changes.pop(source, getattr(old, source))
+    return changes
 
 
 def _data(old: Design, given: dict[str, Data | None]) -> dict[str, Any]:

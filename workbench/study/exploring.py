@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,8 +15,8 @@ from workbench.networks.network import Network
 from workbench.results.result import Result
 from workbench.samples.sample import Sample
 from workbench.study import log
-from workbench.study.ledger import Ledger
-from workbench.study.parts import Part, fingerprint, size
+from workbench.study.ledger import GUARD, Ledger
+from workbench.study.parts import Part, size
 from workbench.study.script import arguments, call
 from workbench.study.state import OF_THE_NETWORK, Latest, State
 from workbench.validate import check_choice, listing
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 _STEPS = {"network": "explore", "prediction_error": "cross_validate", "comparison": "compare"}
-_check: ContextVar[Callable[[], object] | None] = ContextVar("check", default=None)
 
 
 class Exploring:
@@ -129,12 +127,12 @@ class Exploring:
 
     @contextmanager
     def guard(self, check: Callable[[], object]) -> Iterator[None]:
-        """Call ``check`` just before each of this thread's steps is recorded. It drops the step by raising."""
-        token = _check.set(check)
+        """Call ``check`` just before each of this thread's changes is recorded. It drops the change by raising."""
+        token = GUARD.set(check)
         try:
             yield
         finally:
-            _check.reset(token)
+            GUARD.reset(token)
 
     def _of_network(self, name: str, function: Callable[..., AnyResult], **options: Any) -> AnyResult:
         def run(state: State) -> tuple[AnyResult, str]:
@@ -153,8 +151,6 @@ class Exploring:
         result, code = run(start)
 
         def record(state: State) -> State:
-            if (check := _check.get()) is not None:
-                check()
             # A late result is returned all the same, so its rows count as seen.
             state = state.having_explored(start.design)
             moved = state.design is not start.design and state.design.record != start.design.record
@@ -173,7 +169,7 @@ class Exploring:
 
 def _is_adjustment(state: State, name: str, result: Result) -> bool:
     """Whether a step may be one of a slider's many. The first use of any rows never is."""
-    if fingerprint(state.design.exploration) not in state.explored:
+    if not state.is_explored:
         return False
     if name == "network" and isinstance(result, Network):
         return state.latest.network is not None and type(state.latest.network.method) is type(result.method)

@@ -4,6 +4,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import fields
 from weakref import WeakSet
 
@@ -13,6 +14,7 @@ from workbench.study.studyfile import StudyFile
 
 Observer = Callable[[frozenset[str]], object]
 PAUSE = 0.5  # seconds without a change, after which adjustments are saved
+GUARD: ContextVar[Callable[[], object]] = ContextVar("guard", default=lambda: None)
 _ANNOUNCED = {"design": "data", "active": "registration", "registrations": "registration"} | {
     name: name for name in ("draft", "layout", "log", "practice")
 }
@@ -42,9 +44,11 @@ class Ledger:
         An ``adjustment``, such as one move of a slider, is saved after a pause.
         """
         with self.lock:
+            GUARD.get()()
             old, new = self.state, change(self.state)
             if new is old:
                 return old
+            GUARD.get()()  # the change itself may have taken long
             if self.file is None:
                 self.state = new
             elif adjustment and not self._failed and self.file.looks_untouched():

@@ -17,14 +17,14 @@ from workbench.study import log
 from workbench.study.conforming import overruled
 from workbench.study.design import ROLES, Design, redesign
 from workbench.study.ledger import Ledger, flush_all
-from workbench.study.parts import fingerprint, members
+from workbench.study.parts import members
 from workbench.study.state import State
 from workbench.study.studyfile import StudyFile
 
 
 def changed(state: State, changes: Mapping[str, Any]) -> State:
     """The state after a change of data, split or options."""
-    design = redesign(state.design, changes, explored=fingerprint(state.design.exploration) in state.explored)
+    design = redesign(state.design, changes, explored=state.is_explored)
     return state if design is state.design else state.with_design(design, _notes(design, changes))
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.samples.storage import settings
-from workbench.study.design import Design
 from workbench.study.parts import members, size
+from workbench.study.state import State
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Overview:
     groups: list[str]  # where the data were given by group
     has_rows: bool
     is_split: bool  # the study drew the halves itself
+    explored: bool  # so that another split would put explored rows among the sealed ones
     n_exploration: int
     n_confirmation: int
     explore_share: float
@@ -30,7 +31,8 @@ class Overview:
     description: str
 
 
-def overview(design: Design) -> Overview | None:
+def overview(state: State) -> Overview | None:
+    design = state.design
     if (model := design.model) is None:
         return None
     explored = members(design.exploration)
@@ -46,6 +48,7 @@ def overview(design: Design) -> Overview | None:
         groups=list(first) if isinstance(first, dict) else [],
         has_rows=model.has_rows,
         is_split=design.sample is not None,
+        explored=state.is_explored,
         n_exploration=size(design.exploration),
         n_confirmation=size(design.confirmation),
         **design.split_arguments,

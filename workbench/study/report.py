@@ -67,7 +67,7 @@ def _shown(result: Result | None, caption: str) -> list[Block]:
 
 
 def _data(state: State) -> list[Block]:
-    if (known := overview(state.design)) is None:
+    if (known := overview(state)) is None:
         return []
     facts = {"Design": known.description, **({"Splits tried": str(len(state.splits))} if state.splits else {})}
     for name, part in [("Exploration", state.design.exploration), ("Confirmation", state.to_confirm)]:

@@ -103,6 +103,10 @@ class State:
         return next((look for look in self.looks if look.result is self.latest.confirmation), None)
 
     @property
+    def is_explored(self) -> bool:
+        return fingerprint(self.design.exploration) in self.explored
+
+    @property
     def already_seen(self) -> int:
         return self.memory.count(members(self.to_confirm))
 

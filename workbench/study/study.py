@@ -17,7 +17,7 @@ from workbench.results.files import FilePath, as_path
 from workbench.results.report import Report, Reported
 from workbench.study import confirming, log, opening
 from workbench.study.exploring import Exploring
-from workbench.study.ledger import Observer
+from workbench.study.ledger import Ledger, Observer
 from workbench.study.overview import Overview, overview
 from workbench.study.parts import Data, Part, Sealed, fingerprint, size
 from workbench.study.registration import Registration, prepare
@@ -99,7 +99,7 @@ class Study(Exploring, Reported):
     @property
     def overview(self) -> Overview | None:
         """The items, options, sizes and notes, or None with no data. Reading it explores nothing."""
-        return overview(self._state.design)
+        return overview(self._state)
 
     @property
     def already_seen(self) -> int:
@@ -115,6 +115,7 @@ class Study(Exploring, Reported):
             Other data to split.
         **changes
             ``exploration`` or ``confirmation`` (None removes one); ``explore_share``, ``seed`` or ``stratify``;
+            ``split=False`` to explore the whole sample, or ``split=True`` to split the exploration;
             or any option of ``wb.Sample``, such as ``items`` or ``communities``.
         """
         changes |= {} if sample is None else {"sample": sample}
@@ -288,7 +289,8 @@ class Study(Exploring, Reported):
         """Write one HTML file: Methods and Results paragraphs, every result, the log, and a script."""
         from workbench.study.report import write_report
 
-        return write_report(self._state, as_path(path), self.path or next(reversed(self._ledger.files), None))
+        saved = (file for file in (self.path, *reversed(self._ledger.files)) if file is not None and file.is_file())
+        return write_report(self._state, as_path(path), next(saved, None))
 
     def summary(self) -> Report:
         return summarise(self._state)
@@ -301,3 +303,10 @@ class Study(Exploring, Reported):
         return isinstance(other, Study) and essence(self._state) == essence(other._state)
 
     __hash__ = object.__hash__
+
+
+def load_study(path: Path, autosave: bool) -> Study:
+    study = Study(path=path)
+    if not autosave:
+        study._ledger = Ledger(study._state)
+    return study
