@@ -101,7 +101,8 @@ def levels_of(column: pd.Series, options: Options) -> Levels | None:
         cells = Cells.of(pd.Series(column.dtype.categories, name=column.name))
         missing = cells.blank | Codes.of(str(column.name), options).cover(cells)
         order = [key(text) for text, skip in zip(cells.texts, missing, strict=True) if not skip]
-        if (levels is None or not levels.scores.keys() & order) and _own_numbers(order, str(column.name)) is None:
+        own = _own_numbers(order, str(column.name))
+        if (levels is None or not levels.scores.keys() & order) and (own is None or np.isnan(own).any()):
             return Levels.of(list(dict.fromkeys(order)))
     return levels
 
@@ -134,7 +135,7 @@ def read_answers(column: pd.Series, codes: Codes, levels: Levels | None) -> Answ
         if not levels.ranks or known[live & ~worded].all():
             values[known] = [scores[keys[i]] for i in np.flatnonzero(known)]
             how = "in the order of their levels, from 0" if levels.ranks else "as levels says"
-    elif len(words) and (own := _own_numbers([keys[i] for i in words], str(column.name))) is not None:
+    elif (own := _own_numbers([keys[i] for i in words], str(column.name), not (live & ~worded).any())) is not None:
         values[words], how = own, "by the number in each"
         coded |= np.isin(values, codes.numbers)
     elif len(words) and all(keys[i] in _YES_NO for i in words) and np.isin(values[live & ~worded], [0, 1]).all():
@@ -152,16 +153,15 @@ def read_answers(column: pd.Series, codes: Codes, levels: Levels | None) -> Answ
     )
 
 
-def _own_numbers(texts: list[str], column: str) -> Floats | None:
-    """The numbers in answers such as ``2 - Most days`` or ``7 h``, if all of them are spelt alike."""
-    for spelling in [*_NUMBERED, _WITH_UNIT]:
-        found = [match for text in texts if (match := spelling.fullmatch(text))]
-        if len(found) < len(texts):
-            continue
-        labels, numbers = {match["label"] for match in found}, [match["number"] for match in found]
+def _own_numbers(texts: list[str], column: str, units: bool = False) -> Floats | None:
+    """The numbers in answers such as ``2 - Most days`` or ``7 h``, if most are spelt alike; NaN for the others."""
+    for spelling in [*_NUMBERED, _WITH_UNIT] if units else _NUMBERED:
+        found = [spelling.fullmatch(text) for text in texts]
+        labels, numbers = ({match[part] for match in found if match} for part in ("label", "number"))
         # One unit for the column, or one wording for each number.
-        if len(labels) == 1 if spelling is _WITH_UNIT else len(set(numbers)) >= len(labels):
-            return parse_numbers(numbers, column)
+        alike = len(labels) == 1 if spelling is _WITH_UNIT else len(numbers) >= len(labels)
+        if alike and 2 * found.count(None) < len(texts):
+            return parse_numbers([match["number"] if match else "" for match in found], column)
     return None
 
 

@@ -50,28 +50,31 @@ def is_number(text: str) -> bool:
     return any(spelling.fullmatch(text) for spelling in _SPELLINGS.values())
 
 
-def decimal_marks(texts: Iterable[str]) -> set[str]:
-    """The decimal marks that some of these cells leave no doubt about."""
-    return {mark for text in texts if not text.isdigit() and len(found := readings(text)) == 1 for mark in found}
+def decimal_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark, if some of these cells leave no doubt about it and none has the other."""
+    marks = {mark for text in texts if not text.isdigit() and len(found := readings(text)) == 1 for mark in found}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def decimals_or_thousands(text: str, column: str) -> Ambiguous:
+    return Ambiguous(
+        f"In {column!r}, the mark in {text!r} may set off decimals or thousands. Name the file's decimal mark with "
+        'wb.read(path, decimal=",") or decimal=".", or convert the column to numbers.',
+        "decimal",
+        [",", "."],
+        [column],
+    )
 
 
 def parse_numbers(texts: list[str], column: str, decimal: str | None = None) -> Floats:
     """Each text's number, or NaN. ``decimal`` settles ``1,234`` where the other texts do not."""
-    if decimal != "," and not any("," in text for text in texts):
-        decimal = "."
-    elif len(marks := decimal_marks(texts)) == 1:
-        decimal = marks.pop()
+    if decimal == "," or any("," in text for text in texts):
+        decimal = decimal_mark(texts) or decimal
     numbers = np.full(len(texts), np.nan)
     for i, text in enumerate(texts):
         found = readings(text)
         if len(set(found.values())) > 1 and decimal is None and "," in text:
-            raise Ambiguous(
-                f"In {column!r}, the comma of {text!r} may mark decimals or thousands. "
-                'Read the file with decimal="," or decimal=".", or convert the column to numbers.',
-                "decimal",
-                [",", "."],
-                [column],
-            )
+            raise decimals_or_thousands(text, column)
         if found:
             numbers[i] = found.get(decimal or ".", next(iter(found.values())))
         elif text.lstrip("+-").casefold() in ("inf", "infinity"):

@@ -84,7 +84,7 @@ def _read_text(table: pd.DataFrame, names: list[str], choice: Choice, options: O
             return True
         if len(column.words) > 2 * roles.MOST_LEVELS:
             return not column.unread
-        if column.how and "yes" not in column.how and len(column.unread) < len(column.words) / 2:
+        if column.how and len(column.words) - len(column.unread) > max(len(column.unread), 1):
             return True
         # Text is taken for answers where other columns have it too, or its name or its words suggest a scale.
         shared = sum(uses[word] > 1 for word in column.words)

@@ -97,7 +97,7 @@ def check_all_read(answers: Mapping[str, Answers], options: Options) -> None:
     texts = sorted({key(text): text for column in alike.values() for text in column}.values())
     if stray:
         example = texts[:MOST_LEVELS]
-        others = "answers that levels lists" if first.how else "numbers"
+        others = "scored answers" if first.how else "numbers"
         raise Ambiguous(
             f"Beside the {others} in {listing(alike)} there is other text: {listing(texts)}. If that means no answer, "
             f"add missing_codes={example}. Otherwise correct it, or score each text with levels={{text: score}}.",

@@ -1,13 +1,12 @@
 """Finding values that stand for a missing answer but were not declared."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-import pandas as pd
 
 from workbench.samples.ambiguity import Ambiguous
 from workbench.samples.columns import stem
-from workbench.stats.arrays import Floats
+from workbench.stats.arrays import Floats, Ints
 from workbench.validate import listing
 
 # 99, 98, 97, 88, 77, 66 and their longer forms, with either sign.
@@ -17,7 +16,8 @@ _BELOW = {-code for code in _LONG} | {-9.0, -8.0, -7.0, -99.9, -999.9, -99.99}
 _ABOVE = _LONG | {99.9, 999.9, 99.99}
 # Just past the end of a rating scale, with the highest end that each may follow; and keys struck twice.
 _PAST_THE_END = {7.0: 4, 8.0: 5, 9.0: 7} | dict.fromkeys([11.0, 22.0, 33.0, 44.0, 55.0], 5)
-_ABRUPT = 8  # so many answers at a value, and none at the next, mark the end of a scale and not a thin tail
+_LONGEST_SCALE = 10
+_ABRUPT = 10  # so many answers at a value, and none at the next, mark the end of a scale and not a thin tail
 
 
 def check_no_codes(values: Floats, names: Sequence[str], low: Floats, high: Floats, waived: set[str]) -> None:
@@ -48,42 +48,47 @@ def refuse_codes(found: dict[str, list[float]], why: str) -> None:
 
 
 def _codes(values: Floats, j: int, peers: list[int], low: Floats) -> list[float]:
-    tally = pd.Series(values[:, j]).value_counts(sort=False).sort_index()
-    seen, counts = tally.index.to_numpy(), tally.to_numpy()
-    ordinary = np.flatnonzero([value not in _BELOW and value not in _ABOVE for value in seen.tolist()])
+    """The likely codes in column j. Its ``peers`` are the items of its scale, or else all of them."""
+    seen, counts = np.unique(values[:, j][~np.isnan(values[:, j])], return_counts=True)
+    ordinary = np.flatnonzero(~np.isin(seen, [*_BELOW, *_ABOVE]))
     if not len(ordinary):
         return []
     first, last = ordinary[0], ordinary[-1]
     span = max(seen[last] - seen[first], 1)
+    whole = (seen[ordinary] % 1 == 0).all()
 
     def apart(i: int, neighbour: int) -> bool:
         gap = abs(seen[i] - seen[neighbour])
-        return gap > 4 * span or (gap > span / 2 and counts[i] >= 3 and len(ordinary) > 1)
+        spike = gap > span / 2 and counts[i] >= 3 and len(ordinary) > 1
+        return spike or (gap > 4 * span and (span <= _LONGEST_SCALE or not 0 < seen[i] < 99))
 
-    unsigned = not any(low[k] < 0 and low[k] != -1 and low[k] not in _BELOW for k in peers)
-    whole = (seen[first : last + 1] % 1 == 0).all()
+    def share(value: float) -> float:
+        """Among the peers' answers."""
+        return float(np.mean(values[:100_000, peers] == value))
+
     top = next((i for i in range(last + 1, len(seen)) if apart(i, i - 1)), len(seen))
     bottom = next((i + 1 for i in reversed(range(first)) if apart(i, i + 1)), 0)
-    if unsigned and (seen[first] >= 0 or (seen[first] == -1 and whole)):
+    unsigned = not any(low[k] < 0 and low[k] != -1 and low[k] not in _BELOW for k in peers)
+    if unsigned and seen[first] >= -1 and (span <= _LONGEST_SCALE + 1 or counts.sum() >= 30):
         bottom = first
-        # No rating scale runs from -1 to 3 or more, but answers that were centred do.
-        rare = seen[first] == -1 and seen[last] >= 3 and (0 not in seen or np.mean(values[:, peers] == -1) < 0.1)
-        bottom += int(rare and len(ordinary) > 3)
-    if whole:
-        top = _end_of_scale(seen[:top], counts[:top], bottom, values, peers)
+        # No scale runs from -1 to 3 or more. But centred answers do, and so may a skewed item from -3 to 3.
+        if seen[first] == -1 and whole and len(ordinary) > 3 and seen[last] >= 3:
+            bottom += int(share(0) == 0 or (share(-1) < 0.1 and (seen[last] > 3 or share(0) > share(2))))
+    if whole and seen[bottom] >= 0:
+        top = bottom + _end_of_scale(
+            seen[bottom:top], counts[bottom:top], share, min(len(values), 100_000) * len(peers)
+        )
     return [*seen[:bottom].tolist(), *seen[top:].tolist()]
 
 
-def _end_of_scale(seen: Floats, counts: np.ndarray, bottom: int, values: Floats, peers: list[int]) -> int:
+def _end_of_scale(seen: Floats, counts: Ints, share: Callable[[float], float], cells: int) -> int:
     """How many of the sorted values lie on the rating scale, where 7, 8 or 9 may follow an abrupt end."""
-    for i in range(bottom + 2, len(seen)):
+    for i in range(2, min(len(seen), _LONGEST_SCALE)):
         end = seen[i - 1]
-        if all(end <= _PAST_THE_END.get(value, -np.inf) for value in seen[i:].tolist()):
-            steps = np.diff(seen[bottom:i])
-            if steps.min() > 1 or counts[i:].sum() > counts[:i].sum():
+        if all(end <= _PAST_THE_END.get(value, -1) for value in seen[i:].tolist()):
+            if np.diff(seen[:i]).min() > 1 or counts[i:].sum() > counts[:i].sum():
                 break
-            others = values[:, peers]
-            shared = (others == end).sum() >= 2 * _ABRUPT and not (others == end + 1).any()
-            if shared or (counts[i - 1] >= _ABRUPT and steps.max() == 1 and (len(steps) > 1 or seen[i] < 10)):
+            alone = counts[i - 1] >= 3 * _ABRUPT and np.diff(seen[:i]).max() == 1
+            if alone or (share(end) * cells >= _ABRUPT and share(end + 1) == 0):
                 return i
     return len(seen)

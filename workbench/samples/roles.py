@@ -1,8 +1,8 @@
 """Columns that are not items: identifiers, timestamps, a survey platform's own columns, and background."""
 
 import re
-from collections import Counter
 from functools import lru_cache
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -21,10 +21,10 @@ _PLATFORMS = {
     "Qualtrics": (
         r"responseid|recordeddate|distributionchannel|durationinseconds|locationlatitude|recipientemail",
         r"status|progress|finished|responsetype|responseset|recipient\w+|external(data)?reference|userlanguage"
-        r"|location(longitude|accuracy)|q(recaptcha|relevantid|ballot|total|url|duplicate)\w*|sc\d+|fl\d+do\w*"
+        r"|location(longitude|accuracy)|q(recaptcha|relevantid|ballot|total|url|duplicate)\w*|sc0|fl\d+do\w*"
         r"|\w+(firstclick|lastclick|pagesubmit|clickcount)|\w+\ddo(\d+|q\d\w*)?|\w+\dtext",
     ),
-    "REDCap": (r"recordid|studyid|redcap\w+", r"\w*complete\d*|eventname|repeatinst\w+|surveyidentifier"),
+    "REDCap": (r"recordid|studyid|redcap\w+", r"(?!incomplete)\w*complete\d*|eventname|repeatinst\w+|surveyidentifier"),
     "SoSci Survey": (
         r"questnnr|lastdata|timersi|timesum",
         r"serial|ref|mode|language|started|time\d{3}|mailsent|status|finished|qviewer|lastpage|maxpage|missing"
@@ -36,21 +36,23 @@ _PERSON = r"participant|subject|subj|respondent|person|patient|record|response|c
 _NAMES = {
     "person": rf"id|p ?id|pp ?n|vpn?|seqn|prolific p?id|({_PERSON}) ?(id|no|nr|num|number|code)",
     "perhaps person": _PERSON,
-    IDENTIFIERS: r".* id|id [a-z ]+|unnamed \d+|row ?(names?|number|id)|uu?id|e ?mail.*|ip|ip ?addr(ess)?"
+    "perhaps identifier": r".* id|id [a-z ]+",
+    IDENTIFIERS: r"unnamed \d+|row ?(names?|number)|uu?id|e ?mail( address)?|ip ?addr(ess)?"
     r"|(zip|post|postal) ?code|zip|(tele)?phone (no|number)|latitude|longitude",
     TIMES: r".*time ?stamp|date ?(time|stamp)?|(start|end|birth|test|interview|survey) ?date|date of .*|dob"
     r"|(start|end|completion) ?time|duration (in )?(s|secs?|seconds)",
     METADATA: r"(informed )?consent|attention ?check ?\d*|filter|(sampling|survey) weights?",
-    BACKGROUND: r"((participant|subject|respondent|demo|dem|child) )?(age|gender|sex|education|educ?|ethnicity|race)"
+    BACKGROUND: r"((participant|subject|respondent|demo|dem|child) )?(age|gender|education|educ?|ethnicity|race)"
     r"( (in )?(years|yrs|group|level|category|cat|code|t\d))?|(fe)?male|nationality|country|marital( status)?"
     r"|birth ?year|year of birth|years of education|alter|geschlecht|bildung|leeftijd|geslacht|edad|sexo|sexe|âge"
     r"|wave|time ?point|cohort",
     # These may as well be something that people rate.
-    "perhaps background": r"income|employment|occupation|religion|school|class|site|region|group|condition|arm"
+    "perhaps background": r"sex|income|employment|occupation|religion|school|class|site|region|group|condition|arm"
     r"|treatment|time|session|visit|year|form|study|cluster|index",
 }
 _ROLES = {role: re.compile(pattern) for role, pattern in _NAMES.items()}
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T,].*)?|\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?", re.IGNORECASE)
+_SEVERAL_CHOICES = re.compile(r"\d\d?(, ?\d\d?){2,}")
 _ADDRESS = re.compile(r"\S+@\S+|\d+(\.\d+){3}|https?://\S+")
 
 
@@ -95,13 +97,19 @@ def person_columns(table: pd.DataFrame, columns: tuple[str, ...]) -> list[str]:
 def roles_by_name(table: pd.DataFrame, columns: tuple[str, ...]) -> dict[str, str]:
     """The columns that their names rule out. Background is judged later, beside the items."""
     sure = {name: role for name, role in _named_roles(columns).items() if role in (IDENTIFIERS, TIMES, METADATA)}
-    return sure | dict.fromkeys(person_columns(table, columns), IDENTIFIERS)
+    perhaps = [name for name, role in _named_roles(columns).items() if role == "perhaps identifier"]
+    many = [name for name in perhaps if _may_identify(table[name], min(MOST_LEVELS, len(table)))]
+    return sure | dict.fromkeys([*person_columns(table, columns), *many], IDENTIFIERS)
 
 
 def named_background(columns: tuple[str, ...]) -> dict[str, bool]:
     """The columns named like background variables, and whether the name leaves no doubt."""
     roles = _named_roles(columns)
-    return {name: role == BACKGROUND for name, role in roles.items() if role in (BACKGROUND, "perhaps background")}
+    return {
+        name: role == BACKGROUND
+        for name, role in roles.items()
+        if role in (BACKGROUND, "perhaps background", "perhaps identifier")
+    }
 
 
 def role_of_text(column: pd.Series) -> str | None:
@@ -110,6 +118,8 @@ def role_of_text(column: pd.Series) -> str | None:
         return TIMES
     cells = [text for cell in column.dropna().head(500).tolist() if not is_blank(text := plain(cell))]
     others = [text for text in cells if not is_number(text)]
+    if any(map(_SEVERAL_CHOICES.fullmatch, others)):
+        return TEXT
     if 2 * len(others) <= len(cells):
         return None
     for role, pattern in [(TIMES, _DATE_OR_TIME), (IDENTIFIERS, _ADDRESS)]:
@@ -133,9 +143,14 @@ def roles_by_value(values: Floats, low: Floats, high: Floats) -> dict[int, str]:
             if (in_order or same_length or high[j] - low[j] == n - 1) and len(pd.unique(np.floor(column))) == n:
                 found[j] = IDENTIFIERS
     # Where most columns look so, they are ranks or large measurements.
-    return roles | found if 2 * len(found) < p else roles
+    ranks = n >= 15 and 2 * (np.abs(high - low - n) <= 3).sum() > p
+    return roles if ranks or 2 * len(found) > p else roles | found
 
 
 def on_the_items_scale(ends: tuple[float, float], others: list[tuple[float, float]], sure: bool) -> bool:
-    """Whether a column named like background runs over the same values as most items, and so may be one."""
-    return 2 * Counter(others)[ends] > len(others) and (not sure or ends[1] - ends[0] == 1)
+    """Whether a column named like background is coded like the items, and so may be one of them."""
+    low, high = ends
+    if sure or not others:
+        return high - low == 1 and 2 * others.count(ends) > len(others)  # all is yes or no
+    usual = median(top - bottom for bottom, top in others)
+    return low % 1 > 0 or high % 1 > 0 or 0.75 * usual <= high - low <= 1.25 * usual

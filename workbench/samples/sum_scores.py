@@ -1,19 +1,20 @@
 """Finding a sum or mean score that stands beside its own items."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from workbench.samples.ambiguity import Ambiguous
-from workbench.samples.columns import stem, words
+from workbench.samples.columns import repeated, stem, words
 from workbench.stats.arrays import Floats, unit_diagonal
 from workbench.validate import listing
 
 _SCORE = re.compile(r"total|tot\b|sum\b|sumscore|summe|score|mean\b|avg|average|composite|gesamt")
 _FEWEST_ROWS = 10
-_ENOUGH_ROWS = 500
+_ENOUGH_ROWS = 250
+_MOST_ROWS = 10_000
 
 
 @lru_cache(maxsize=4096)
@@ -30,36 +31,12 @@ def check_no_scores(values: Floats, nodes: Sequence[str], low: Floats, high: Flo
         return
     if not named and spans.max() < 1.5 * spans.min() and not (values[:20] % 1 > 0).any():
         return  # whole numbers on one scale
-    rows = values[: 20 * _ENOUGH_ROWS]
-    rows = rows[np.argsort(np.isnan(rows).sum(axis=1), kind="stable")[: max(_ENOUGH_ROWS, 5 * p)]]
-    rows = (rows - low) / spans
-    answered = ~np.isnan(rows)
-    centred = np.where(answered, rows - np.nansum(rows, axis=0) / np.maximum(answered.sum(axis=0), 1), 0)
-    covariance = centred.T @ centred + 1e-12 * np.eye(p)
-    correlation, sd = unit_diagonal(covariance) + 1e-9 * np.eye(p), np.sqrt(covariance.diagonal()) * spans
-
-    def weights(j: int, others: list[int]) -> Floats:
-        slopes = np.zeros(p)
-        slopes[others] = np.linalg.solve(correlation[np.ix_(others, others)], correlation[others, j]) / sd[others]
-        return slopes
-
-    precision = np.linalg.inv(correlation)
-    explained = [j for j in np.flatnonzero(precision.diagonal() > 4).tolist() if j not in named and len(rows) > p + 5]
-    guesses = []
-    for j in named:
-        scale = stem(nodes[j]).casefold()
-        guesses.append((j, np.array([stem(nodes[k]).casefold() == scale and k not in named for k in range(p)]) * 1.0))
-        if len(rows) > p + 5:
-            guesses += [(j, weights(j, [k for k in range(p) if k not in named])), (j, -precision[j] / sd)]
-    # Each item is also its sum less the others, so those with the fewest negative weights go first.
-    guesses += sorted(((j, -precision[j] / sd) for j in explained), key=lambda guess: _signs(*guess).sum() * -1)
-    scores: dict[int, list[int]] = {}
-    for j, slopes in guesses:
-        signs = _signs(j, slopes)
+    rows, scores = values[:_MOST_ROWS], dict[int, list[int]]()
+    for j, signs in _guesses(rows, nodes, named, spans):
         parts = np.flatnonzero(signs).tolist()
-        if j in scores or len(parts) < 2 or (j not in named and scores.keys() & parts):
+        if j in scores or len(parts) < 2 or scores.keys() & parts:
             continue
-        if _adds_up(values[: 20 * _ENOUGH_ROWS, [j, *parts]], signs[parts], j in named):
+        if _adds_up(rows[:, [j, *parts]], signs[parts], j in named):
             scores[j] = parts
     if scores:
         found = [f"{nodes[j]!r} adds up {listing((nodes[k] for k in parts), most=30)}" for j, parts in scores.items()]
@@ -70,6 +47,43 @@ def check_no_scores(values: Floats, nodes: Sequence[str], low: Floats, high: Flo
             [node for j, node in enumerate(nodes) if j not in scores],
             [nodes[j] for j in scores],
         )
+
+
+def _guesses(rows: Floats, nodes: Sequence[str], named: list[int], spans: Floats) -> Iterator[tuple[int, Floats]]:
+    """Columns that may be scores, each with the signs of the columns that it may add up."""
+    p = len(nodes)
+    items = [k for k in range(p) if k not in named]
+    stems = np.array(["" if k in named else stem(node) for k, node in enumerate(nodes)])
+    scales = [(stems == name) * 1.0 for name in repeated(stems.tolist()) if name]
+    yield from ((j, scale) for j in named for scale in scales)
+    if len(rows) <= p + 5:
+        return
+    correlation, sd, complete = _moments(rows, spans)
+    precision = np.linalg.inv(correlation)
+    # Each item is also its sum less the other items, so the widest columns go first.
+    inflation = 30 if complete else 4  # means in place of missing answers blur a sum
+    explained = sorted((j for j in items if precision[j, j] > inflation), key=lambda j: -spans[j])
+    for j in named:
+        slopes = np.zeros(p)
+        slopes[items] = np.linalg.solve(correlation[np.ix_(items, items)], correlation[items, j]) / sd[items]
+        yield j, _signs(j, slopes)
+    yield from ((j, _signs(j, -precision[j] / sd)) for j in [*sorted(named, key=lambda j: -spans[j]), *explained])
+    if not complete:
+        yield from ((j, scale) for j in explained[:10] for scale in scales if not scale[j])
+
+
+def _moments(rows: Floats, spans: Floats) -> tuple[Floats, Floats, bool]:
+    """Rough correlations and relative SDs, from the most complete rows; and whether those were all complete."""
+    p = len(spans)
+    enough = max(_ENOUGH_ROWS, 5 * p)
+    if np.isnan(rows[:enough]).any():
+        gaps = np.isnan(rows).sum(axis=1)
+        rows = rows[gaps == 0] if (gaps == 0).sum() >= p + 10 else rows[np.argsort(gaps, kind="stable")]
+    rows = rows[:enough] / spans
+    answered = ~np.isnan(rows)
+    centred = np.where(answered, rows - np.sum(rows, axis=0, where=answered) / np.maximum(answered.sum(axis=0), 1), 0)
+    covariance = centred.T @ centred + 1e-12 * np.eye(p)
+    return unit_diagonal(covariance) + 1e-9 * np.eye(p), np.sqrt(covariance.diagonal()) * spans, bool(answered.all())
 
 
 def _signs(j: int, slopes: Floats) -> Floats:
@@ -85,9 +99,11 @@ def _adds_up(columns: Floats, signs: Floats, named: bool) -> bool:
     if len(score) < _FEWEST_ROWS or not (score.std() > 0 and total.std() > 0):
         return False
     unexplained = max(1 - np.corrcoef(score, total)[0, 1] ** 2, 0)
+    if unexplained > 0.3:
+        return False
     step = next((10.0**-digits for digits in range(7) if (np.abs(score - score.round(digits)) < 1e-9).all()), 0)
     rounding = unexplained * score.var() <= (0.36 * step) ** 2 or unexplained < 1e-10
     if not named:
         # Among a few coarse rows, some columns add up by chance.
         return bool(rounding and unexplained < 0.02 and len(score) >= 2 * _FEWEST_ROWS)
-    return bool(unexplained < 0.02 or (rounding and unexplained < 0.3 and np.ptp(score - total / len(signs)) <= 1))
+    return bool(unexplained < 0.02 or (rounding and np.ptp(score - total / len(signs)) <= 1 + 1e-9))

@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.errors import WorkbenchError
 from workbench.samples.ambiguity import Ambiguous
 from workbench.samples.answers import is_numeric
-from workbench.samples.cells import Cells, is_blank, is_number, plain
+from workbench.samples.cells import Cells, decimals_or_thousands, is_blank, is_number, plain
 from workbench.samples.columns import repeated
 from workbench.samples.reading.grid import Grid, Named
 from workbench.samples.roles import role_of_text
@@ -36,15 +36,13 @@ def find_table(grid: Grid, number_repeats: bool) -> Named:
         notes.append("The file has no header, so its columns are named V1, V2 and so on.")
     elif _has_row_names(rows, top, grid.separator):
         names = ["", *names]
-    while start > top and start < min(top + 3, len(rows)):
-        if any(cell.startswith('{"ImportId"') for cell in rows[start]):
-            notes.append("Left out Qualtrics' row of import ids.")
-        elif not wording and _is_heading(rows, start):
-            wording = [" ".join(cell.split()) for cell in raw[start]]
-            notes.append("Took the row below the header as the items' wording.")
-        else:
-            break
-        start += 1
+    if start > top:
+        start, worded = _below_the_header(rows, start, notes)
+        wording = [] if worded is None else [" ".join(cell.split()) for cell in raw[worded]]
+    if wording[:1] == ["ResponseID"] and names[0] == "V1":  # Qualtrics' older format names its own columns below
+        names = [text if re.fullmatch(r"V\d+", name) else name for name, text in zip(names, wording, strict=False)]
+    if grid.decimal is None and grid.separator == ";":
+        _check_points(rows[start:], names)
     while not names[-1]:
         names.pop()
 
@@ -56,7 +54,7 @@ def find_table(grid: Grid, number_repeats: bool) -> Named:
     names = _distinct([name or f"Unnamed: {j}" for j, name in enumerate(names)], number_repeats, notes)
     kept = {names[j]: column for j, column in columns.items() if column.name or column.notna().any()}
     labels = {name: label for name, label in zip(names, wording, strict=False) if not is_blank(label)}
-    return Named(pd.DataFrame(kept, copy=False).reset_index(drop=True), labels, notes)
+    return Named(pd.DataFrame(kept, copy=False), labels, notes)
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -80,7 +78,47 @@ def _is_heading(rows: Rows, i: int) -> bool:
     texts = {j: cell for j, cell in enumerate(rows[i]) if not is_blank(cell)}
     if 2 * len(set(texts.values())) <= max(len(texts), 2) or any(map(is_number, texts.values())):
         return False
-    return not any(j < len(row) and row[j] == cell for row in rows[i + 1 :] for j, cell in texts.items())
+    return 5 * sum(cell in _column(rows[i + 1 :], j) for j, cell in texts.items()) < len(texts)
+
+
+def _column(rows: Rows, j: int) -> list[str]:
+    return [row[j] for row in rows if j < len(row) and not is_blank(row[j])]
+
+
+def _is_units(rows: Rows, i: int) -> bool:
+    """Whether a row has only short texts, above columns of numbers."""
+    texts = {j: cell for j, cell in enumerate(rows[i]) if not is_blank(cell)}
+    return bool(texts) and all(
+        len(cell) < 15 and not is_number(cell) and (below := _column(rows[i + 1 :], j)) and all(map(is_number, below))
+        for j, cell in texts.items()
+    )
+
+
+def _below_the_header(rows: Rows, start: int, notes: list[str]) -> tuple[int, int | None]:
+    """The first row of answers, and the row of wording above it, if there is one."""
+    filled = [i for i in range(start, len(rows)) if any(rows[i])][:2]
+    imports = [i for i in filled if any(cell.startswith('{"ImportId"') for cell in rows[i])]
+    worded = None
+    if filled and filled[0] not in imports:
+        if imports or _is_heading(rows, filled[0]):
+            start, worded = filled[0] + 1, filled[0]
+            notes.append("Took the row below the header as the items' wording.")
+        elif _is_units(rows, filled[0]):
+            start = filled[0] + 1
+            notes.append("Left out the row below the header, which has text and no answers.")
+    if imports:
+        start = imports[-1] + 1
+        notes.append("Left out Qualtrics' row of import ids.")
+    return start, worded
+
+
+def _check_points(rows: Rows, names: list[str]) -> None:
+    """Where semicolons part the cells, ``5.259`` beside ``987`` may well be in the thousands."""
+    for j, name in enumerate(names):
+        cells = _column(rows, j)
+        pointed = [cell for cell in cells if re.fullmatch(r"\d+\.\d{3}", cell)]
+        if pointed and any(re.fullmatch(r"\d{3}", cell) for cell in cells):
+            raise decimals_or_thousands(pointed[0], name)
 
 
 def _is_data(row: Sequence[str]) -> bool:
@@ -112,19 +150,19 @@ def _check_header_once(frame: pd.DataFrame, names: list[str]) -> None:
 
 def _without_footers(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop remarks and totals from the end."""
-    dropped = []
+    dropped = 0
     for row in frame.tail(20).to_numpy(dtype=object)[::-1]:
         cells = [cell for cell in row if not pd.isna(cell)]
         label = plain(cells[0]) if isinstance(cells[0], str) else ""
         # "M" heads a row of means, unless it is also the gender in the rows above.
-        above = frame.iloc[: -len(dropped) - 1, int(np.argmax(~pd.isna(row)))].tail(_HEAD)
+        above = frame.iloc[: -dropped - 1, int(np.argmax(~pd.isna(row)))].tail(_HEAD)
         summary = _SUMMARY.fullmatch(label.rstrip(":")) and not (above == cells[0]).any()
         if not (summary or (len(cells) == 1 and not is_number(label) and not is_blank(label))):
             break
-        dropped.append(label[:30])
+        dropped += 1
     if dropped:
-        notes.append(f"Left out {counted(len(dropped), 'row')} of totals or remarks below the table.")
-    return frame.iloc[: len(frame) - len(dropped)]
+        notes.append(f"Left out {counted(dropped, 'row')} of totals or remarks below the table.")
+    return frame.iloc[: len(frame) - dropped]
 
 
 def _as_numbers(column: pd.Series, decimal: str | None) -> pd.Series:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError
 from workbench.samples.ambiguity import Ambiguous
-from workbench.samples.cells import is_blank, is_number, plain, readings
+from workbench.samples.cells import decimal_mark, is_blank, is_number, plain, readings
 from workbench.samples.columns import repeated
 from workbench.samples.matrices import tidy_matrix
 from workbench.stats.arrays import Floats
@@ -131,7 +131,8 @@ def _below_header(header: list[str], rows: list[list[str]], spaced: bool) -> Pri
         return None
     extras = [heading for j, heading in enumerate(header) if j and heading and j not in columns]
     last = max(j for j, heading in enumerate(header) if heading)
-    if not is_numbered and last not in columns and not _STATISTIC.fullmatch(header[last]):
+    has_numbers = any(_entry(cell) for row in rows for cell in row[last : last + 1])
+    if not is_numbered and last not in columns and has_numbers and not _STATISTIC.fullmatch(header[last]):
         columns[last] = len(nodes)  # an upper triangle needs no row for its last item
         nodes.append(extras.pop())
     if len(set(columns.values())) < len(columns) or repeated(nodes):
@@ -170,7 +171,7 @@ def _values(printed: Printed) -> Floats:
     entries = [[_entry(cell) for cell in row] for row in printed.cells]
     values = np.full((len(entries), len(entries)), np.nan)
     found = {(i, j): readings(entry["number"]) for i, row in enumerate(entries) for j, entry in enumerate(row) if entry}
-    mark = "," if any(list(reading) == [","] for reading in found.values()) else "."
+    mark = decimal_mark(entry["number"] for row in entries for entry in row if entry) or "."
     for (i, j), reading in found.items():
         values[i, j] = reading.get(mark, next(iter(reading.values())))
     for i, j in np.argwhere(np.isnan(values)).tolist():

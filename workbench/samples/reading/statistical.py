@@ -33,7 +33,6 @@ def read_r(path: Path, sheet: str | None, encoding: str | None) -> Named:
     def times(unit: str) -> Any:
         return lambda values, _: pd.to_datetime(np.ma.filled(np.ma.asarray(values, float), np.nan), unit=unit)
 
-    labels: dict[str, str] = {}
     constructors = {**rdata.conversion.DEFAULT_CLASS_MAP, "Date": times("D"), "POSIXct": times("s")}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about classes, such as a tibble's, whose plain form is all that is needed
@@ -46,4 +45,4 @@ def read_r(path: Path, sheet: str | None, encoding: str | None) -> Named:
     }
     table = tables[pick_sheet(sheet, tables, list(tables))]
     frame = table.to_pandas() if isinstance(table, xr.DataArray) else pd.DataFrame(table)
-    return Named(frame.rename_axis(index=None, columns=None), labels)
+    return Named(frame.rename_axis(index=None, columns=None))

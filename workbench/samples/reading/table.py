@@ -129,7 +129,9 @@ def read_table(
         table = keep_where(table, where)
     if not len(table.frame):
         raise WorkbenchError("The file has a header but no rows of answers. Check that the export included the data.")
-    return Table(**vars(table), path=str(path), file_options=file_options)
+    return Table(
+        **vars(replace(table, frame=table.frame.reset_index(drop=True))), path=str(path), file_options=file_options
+    )
 
 
 def _existing(path: object) -> Path:

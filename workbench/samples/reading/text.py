@@ -12,7 +12,7 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError
 from workbench.samples.ambiguity import Ambiguous
-from workbench.samples.cells import decimal_marks, plain
+from workbench.samples.cells import decimal_mark, plain
 from workbench.samples.reading.grid import Grid, check_columns
 
 # By precedence: a file with semicolons may have a decimal comma in every row, and any file may have spaces.
@@ -33,8 +33,7 @@ def read_text(path: Path, encoding: str | None, separator: str | None, decimal: 
 
     head = list(islice(rows(), 100))
     check_columns(max(map(len, head), default=0))
-    marks = decimal_marks({plain(cell) for row in head for cell in row})
-    decimal = decimal or (marks.pop() if len(marks) == 1 else None)
+    decimal = decimal or decimal_mark(map(plain, {cell for row in head for cell in row}))
 
     def body(start: int, width: int) -> pd.DataFrame:
         with path.open(encoding=encoding) as file, warnings.catch_warnings():

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from workbench.samples.cells import decimal_mark, plain
 from workbench.samples.reading.grid import Grid, check_bytes, check_columns, pick_sheet
 
 
@@ -35,7 +36,8 @@ def read_workbook(path: Path, sheet: str | None, decimal: str | None) -> Grid:
         values = cells.to_numpy()[start:]
         return pd.DataFrame(np.where(values == "", np.nan, values)).infer_objects()
 
-    return Grid(rows, body, decimal, notes=notes)
+    typed = {cell for cell in cells.head(100).to_numpy().ravel() if isinstance(cell, str)}
+    return Grid(rows, body, decimal or decimal_mark(map(plain, typed)), notes=notes)
 
 
 def _share_of_answers(cells: pd.DataFrame) -> float:
