@@ -1,6 +1,6 @@
 """Where the nodes go. Every figure and panel of one sample shares this layout."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -32,13 +32,16 @@ def network_layout(ds: xr.Dataset, moved: Layout | None = None) -> dict[str, tup
     communities = tuple(ds["community"].values[order].tolist())
     points = _arrange(correlation.tobytes(), communities)[np.argsort(order)]
     layout = {node: (z.real, z.imag) for node, z in zip(nodes.tolist(), points.tolist(), strict=True)}
-    if not isinstance(moved, Mapping | None):
+    return layout if moved is None else layout | check_layout(moved, layout)
+
+
+def check_layout(layout: Layout, nodes: Collection[str]) -> dict[str, tuple[float, float]]:
+    if not isinstance(layout, Mapping):
         raise WorkbenchError('layout maps nodes to places, such as {"A1": (0.5, -1)}.')
-    for node, place in (moved or {}).items():
-        if node not in layout:
-            raise unknown("node", node, layout)
-        layout[node] = _check_place(node, place)
-    return layout
+    for node in layout:
+        if node not in nodes:
+            raise unknown("node", node, nodes)
+    return {node: _check_place(node, place) for node, place in layout.items()}
 
 
 def _check_place(node: str, place: Sequence[float]) -> tuple[float, float]:

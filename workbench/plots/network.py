@@ -79,11 +79,15 @@ def plot_network(
 
 
 def plot_scenes(scenes: Sequence[Scene], titles: Sequence[str], legend: bool = True) -> Figure:
-    """Scenes side by side, with one legend."""
+    """Scenes side by side, or more than three in a grid, with one legend."""
     side = max(map(_side, scenes))
-    entries, width = _legend(scenes, side) if legend else ({}, 0)
-    figure, axes = new_figure(side * len(scenes) + width, side + 0.3 * any(titles), 1, len(scenes), squeeze=False)
-    for scene, ax, title in zip(scenes, axes[0], titles, strict=True):
+    columns = len(scenes) if len(scenes) <= 3 else int(np.ceil(len(scenes) ** 0.5))
+    rows = -(-len(scenes) // columns)
+    entries, width = _legend(scenes, side * rows) if legend else ({}, 0)
+    figure, _ = new_figure(side * columns + width, (side + 0.3 * any(titles)) * rows, rows, columns)
+    for ax in figure.axes[len(scenes) :]:
+        ax.remove()
+    for scene, ax, title in zip(scenes, figure.axes, titles, strict=True):
         draw_scene(scene, ax)
         ax.set_title(literal(title), fontsize=11)
     if entries.get("handles"):
@@ -207,9 +211,9 @@ def _sign(sign: str, cell: float) -> dict[str, Any]:
     return {"marker": _SIGNS[sign], "ms": size * cell, "mew": 0.07 * cell, "color": colour, "linestyle": "none"}
 
 
-def _legend(scenes: Sequence[Scene], side: float) -> tuple[dict[str, Any], float]:
-    """The arguments of a legend for scenes ``side`` inches high, and its width in inches."""
-    scene, points = scenes[0], 72 * side / (2 + 2 * MARGIN)
+def _legend(scenes: Sequence[Scene], height: float) -> tuple[dict[str, Any], float]:
+    """The arguments of a legend that fits in ``height`` inches, and its width."""
+    scene, points = scenes[0], 72 * _side(scenes[0]) / (2 + 2 * MARGIN)
     rows: list[tuple[Any, str]] = []
     for at, words, width, opacity in {entry[1]: entry for each in scenes for entry in each.key}.values():
         stroke = STROKES[at]
@@ -233,7 +237,7 @@ def _legend(scenes: Sequence[Scene], side: float) -> tuple[dict[str, Any], float
             if each.lettering.numbered
         }
         rows += [(Patch(visible=False), words) for _, words in sorted(members.items())]
-    columns = max(1, int(np.ceil(len(rows) * 1.45 * _LEGEND_SIZE / (72 * side - 20))))
+    columns = max(1, int(np.ceil(len(rows) * 1.45 * _LEGEND_SIZE / (72 * height - 20))))
     parts = np.array_split([text_width(words) for _, words in rows], columns)
     arguments = {"handles": [handle for handle, _ in rows], "labels": [literal(words) for _, words in rows]}
     look = {"frameon": False, "fontsize": _LEGEND_SIZE, "labelspacing": 0.4, "handlelength": 2.6, "columnspacing": 0.5}

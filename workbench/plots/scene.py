@@ -26,7 +26,7 @@ class Stroke:
 STROKES = (
     Stroke("positive", POSITIVE, (), ""),
     Stroke("negative", NEGATIVE, (0.036, 0.016), "dash"),
-    Stroke("absent", MUTED, (0.005, 0.013), "dot"),
+    Stroke("absent", MUTED, (0.007, 0.015), "dot"),
     Stroke("undecided", "#9A8449", (0.03, 0.01, 0.005, 0.01), ""),
     Stroke("contrary", "#AA4499", (0.016, 0.016), "cross"),
 )
@@ -201,8 +201,8 @@ def _edges(strokes: Ints, weight: Floats, lit: Bools, scale: float, widest: floa
     ends = first[order], second[order]
     stroke, weights, present = strokes[ends], weight[ends], strokes[ends] < 2
     width, opacity = _looks(np.abs(weights) / scale, widest, matrix)
-    crowding = np.clip(9 / np.sqrt(max((~present).sum(), 1)), 0.15, 1)
-    width = np.where(present, width, 0.008 if close else 0.005)
+    crowding = np.clip(7 / np.sqrt(max((~present).sum(), 1)), 0.15, 1)
+    width = np.where(present, width, 0.008 if close else 0.004 + 0.004 * crowding**2)
     opacity = np.where(present, opacity, np.where(stroke == 2, 0, 0.3) if matrix else crowding)
     if close or not (matrix or lit.all()):
         width, opacity = np.where(lit[ends], np.maximum(width, 0.005), width), np.where(lit[ends], 1, 0.13 * opacity)

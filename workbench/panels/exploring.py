@@ -1,0 +1,64 @@
+"""What the panels that use the exploration share."""
+
+from typing import Any
+
+import ipywidgets as widgets
+
+from workbench.panels.panel import Panel
+from workbench.panels.pieces import Text, button, offer, reveal
+from workbench.validate import unknown
+
+
+class ExploringPanel(Panel):
+    """Has a choice of group, for data given by group, and something to show while there is no result.
+
+    After a change of data it waits for a click. Running at once would count the rows of every split that the user
+    tries as explored.
+    """
+
+    def __init__(self, study: Any, *, active: bool, begin: str) -> None:
+        super().__init__(study, active=active)
+        self.group_control = widgets.Dropdown(description="Group")
+        self.begin_button = button(begin, primary=True)
+        self.why_empty = Text(kind="hint")
+        self.placeholder = widgets.VBox([self.why_empty, self.begin_button])
+        self._groups: list[str] = []
+        self.has_data = False
+        self.on(self.begin_button, self.begin)
+
+    def begin(self) -> None:
+        """Run the panel's step."""
+        self.wake()
+
+    @property
+    def group(self) -> dict[str, Any]:
+        """The argument that names the chosen group, if there are groups."""
+        return {"group": self.group_control.value} if self._groups else {}
+
+    def refresh(self, changed: frozenset[str]) -> None:
+        if "data" in changed:
+            overview = self.study.overview
+            self.has_data = overview is not None and overview.n_exploration > 0
+            self._groups = [] if overview is None else overview.groups
+            offer(self.group_control, self._groups)
+            reveal(self.group_control, self._groups)
+        if self._groups and self.shows in changed and self.latest is not None:
+            samples: Any = self.study.exploration
+            fitted = self.latest.ds.attrs["fingerprint"]
+            self.group_control.value = next(name for name in self._groups if samples[name].fingerprint == fitted)
+        why = "Nothing has been run on these data yet." if self.has_data else "Choose data first."
+        self.why_empty.show(why if self.latest is None else None)
+        self.begin_button.disabled = not self.has_data
+        reveal(self.placeholder, self.latest is None)
+
+    def check_node(self, node: str) -> str:
+        nodes = getattr(self.study.overview, "nodes", [])
+        if node not in nodes:
+            raise unknown("node", node, nodes)
+        return node
+
+    def layout_option(self) -> dict[str, Any]:
+        """The argument that carries the dragged nodes, if any, into a figure."""
+        nodes = [] if self.study.network is None else self.study.network.nodes
+        moved = {node: place for node, place in self.study.layout.items() if node in nodes}
+        return {"layout": moved} if moved else {}

@@ -1,0 +1,143 @@
+"""A table to sort, page through and choose from, with bars in its cells."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import anywidget
+import numpy as np
+import pandas as pd
+import traitlets
+
+from workbench.panels.assets import asset
+
+
+def decimals(value: float, places: int = 2) -> str:
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # the frame's column, by which it sorts
+    title: str
+    text: Callable[[Mapping[str, Any]], str] | None = None  # of a row; by default the value itself
+    bars: Mapping[str, str] = field(default_factory=dict)  # stacked: a column and its colour, or column of colours
+    whisker: tuple[str, str] | None = None
+    swatch: str | None = None  # a column of colours
+    hint: str = ""
+
+
+class Table(anywidget.AnyWidget):
+    """Shows one page of a frame. ``selected`` is the index label of the chosen row, to read, set or observe."""
+
+    _esm = asset("table.js")
+    _css = asset("theme.css", "table.css")
+
+    markup = traitlets.Unicode().tag(sync=True)
+    selected: Any = traitlets.Any(None, allow_none=True)
+
+    def __init__(self, name: str, rows: int = 12) -> None:
+        super().__init__()
+        self.frame, self._name, self._rows = pd.DataFrame(), name, rows
+        self._columns: Sequence[Column] = []
+        self._order: tuple[str, bool] | None = None  # a column, and whether it ascends
+        self._page = 0
+        self.on_msg(lambda _, message, __: self.act(*message))
+
+    def show(self, frame: pd.DataFrame, columns: Sequence[Column]) -> None:
+        """Replace the contents. The user's sorting and page stay where they still apply."""
+        self.frame, self._columns = frame, columns
+        if self._order is not None and self._order[0] in frame:
+            self.frame = frame.sort_values(self._order[0], ascending=self._order[1], kind="stable")
+        self._render()
+
+    def act(self, action: str, number: int) -> None:
+        """What a click does: ``"sort"`` by a column, turn the ``"page"`` by so many, or choose a ``"row"``."""
+        if action == "row" and number < len(self.frame):
+            self.selected = self.frame.index[number]
+        elif action == "page":
+            self._page += number
+            self._render()
+        elif action == "sort" and number < len(self._columns):
+            name = self._columns[number].name
+            again = self._order is not None and self._order[0] == name
+            ascending = not self._order[1] if self._order and again else name == "rank" or not self._numeric(name)
+            self._order, self._page = (name, ascending), 0
+            self.show(self.frame, self._columns)
+
+    @traitlets.observe("selected")
+    def _turn_to_selected(self, _: Any) -> None:
+        if self.selected is not None and self.selected in self.frame.index:
+            self._page = self.frame.index.get_loc(self.selected) // self._rows
+        self._render()
+
+    def _numeric(self, name: str) -> bool:
+        return pd.api.types.is_numeric_dtype(self.frame[name])
+
+    def _render(self) -> None:
+        total = len(self.frame)
+        self._page = max(min(self._page, (total - 1) // self._rows), 0)
+        start = self._page * self._rows
+        page = self.frame.iloc[start : start + self._rows]
+        cells = [self._cells(column, page.to_dict("records")) for column in self._columns]
+        rows = [
+            f'<tr data-act="row {at}" class="{"wb-chosen" * chosen}"><td>'
+            f'<button data-act="row {at}" aria-pressed="{str(chosen).lower()}">{first}</button></td>'
+            f"{''.join(f'<td>{cell}</td>' for cell in others)}</tr>"
+            for at, (key, first, *others) in enumerate(zip(page.index, *cells, strict=True), start)
+            for chosen in [bool(key == self.selected)]
+        ]
+        heads = "".join(self._head(at, column) for at, column in enumerate(self._columns))
+        table = f'<table aria-label="{escape(self._name)}"><thead><tr>{heads}</tr></thead>{"".join(rows)}</table>'
+        pager = (
+            f"<nav><span>{start + 1:,} to {start + len(page):,} of {total:,}</span>"
+            f'<button data-act="page -1" aria-disabled="{str(not start).lower()}">Previous</button>'
+            f'<button data-act="page 1" aria-disabled="{str(start + len(page) == total).lower()}">Next</button></nav>'
+        )
+        self.markup = f"<div>{table}</div>{pager * (total > self._rows)}" if total else "<p>Nothing to list.</p>"
+
+    def _head(self, at: int, column: Column) -> str:
+        order = {(column.name, True): "ascending", (column.name, False): "descending", None: "none"}
+        side = "wb-number" * (self._numeric(column.name) and not column.bars and at > 0)
+        return (
+            f'<th scope="col" class="{side}" aria-sort="{order.get(self._order, "none")}">'
+            f'<button data-act="sort {at}" title="{escape(column.hint)}">{escape(column.title)}</button></th>'
+        )
+
+    def _cells(self, column: Column, records: list[Any]) -> list[str]:
+        numeric, cells = self._numeric(column.name), []
+        span = self._span(column) if column.bars and records else None
+        for record in records:
+            value = record[column.name]
+            plain = "" if pd.isna(value) else decimals(value) if isinstance(value, float) else str(value)
+            text = escape(plain if column.text is None else column.text(record))
+            if span is not None:
+                cells.append(f'<span class="wb-bars">{_bars(column, record, *span)}<span>{text}</span></span>')
+            elif numeric:
+                cells.append(f'<span class="wb-number">{text}</span>')
+            else:
+                swatch = f'<i style="background: {escape(record[column.swatch])}"></i>' if column.swatch else ""
+                cells.append(f'<span class="wb-words" title="{text}">{swatch}{text}</span>')
+        return cells
+
+    def _span(self, column: Column) -> tuple[float, float]:
+        """Where the bars' scale starts, and its length. It is the same on every page."""
+        ends = np.r_[
+            0, self.frame[list(column.bars)].sum(axis=1), self.frame[list(column.whisker or ())].values.ravel()
+        ]
+        low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
+        return low, high - low or 1
+
+
+def _bars(column: Column, record: Mapping[str, Any], low: float, length: float) -> str:
+    def piece(tag: str, start: float, end: float, style: str = "") -> str:
+        place = f"left: {(min(start, end) - low) / length:.2%}; width: {abs(end - start) / length:.2%}"
+        return f'<{tag} style="{place}; {style}"></{tag}>' if np.isfinite(start + end) else ""
+
+    ends = np.cumsum([0, *(record[name] for name in column.bars)])
+    colours = [f"background: {escape(record.get(colour, colour))}" for colour in column.bars.values()]
+    pieces = [piece("i", *each) for each in zip(ends, ends[1:], colours, strict=False)]
+    if column.whisker is not None:
+        pieces.append(piece("b", record[column.whisker[0]], record[column.whisker[1]]))
+    return f"<span>{''.join(pieces)}</span>"
