@@ -34,7 +34,7 @@ class _NodeIndices(Result):
 
         ``adjust`` divides a bridge index by the number of nodes, or pairs, that the node could bridge.
         """
-        columns = {name: self._values(str(name), adjust) for name in self.ds.data_vars}
+        columns = {str(name): self._values(str(name), adjust) for name in self.ds.data_vars}
         names = {name: self.ds[name].values for name in ("node", "community", "label")}
         table = pd.DataFrame({**names, "rank": rank_spans(self._values(index, adjust))[0], **columns})
         return table.sort_values("rank", kind="stable", ignore_index=True)

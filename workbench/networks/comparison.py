@@ -154,7 +154,7 @@ def _permutation_tests(
         tallies[place] = tallies[place].plus(tally) if place in tallies else tally
     raw, corrected, strength = map(np.array, zip(*map(Permuter.p_values, permuters, tallies.values()), strict=True))
     return {
-        "permutations": ("contrast", [tally.fitted for tally in tallies.values()]),
+        "permutations": ("contrast", [len(tally.strengths) for tally in tallies.values()]),
         "p_value": (_BY_CONTRAST, edge_matrix(raw, p, fill=1)),
         "p_adjusted": (_BY_CONTRAST, edge_matrix(np.minimum(corrected * len(permuters), 1), p, fill=1)),
         "largest_score": ("contrast", [permuter.observed[0].max() for permuter in permuters]),
@@ -170,8 +170,10 @@ def _permutation_notes(fitted: list[int], permutations: int) -> list[str]:
             f"{counted(failed, 'permutation')} could not be fitted, as when a rare answer falls in one group only. "
             "The p-values rest on the others."
         )
-    if (least := 2 * len(fitted) / (min(fitted) + 1)) >= 0.05:
-        notes.append(f"With so few permutations, some p-values cannot fall below {min(least, 1):.2f}. Ask for more.")
+    if (least := len(fitted) / (min(fitted) + 1)) >= 0.05:
+        notes.append(
+            f"With so few permutations, corrected p-values cannot fall below {min(least, 1):.2f}. Ask for more."
+        )
     return notes
 
 

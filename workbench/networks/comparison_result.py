@@ -86,7 +86,7 @@ class Comparison(Result, kind="comparison"):
         parts: list[str | pd.DataFrame] = [
             f"{attrs['data']}. Networks by {attrs['method']}.",
             pd.DataFrame({name: column.values for name, column in groups.items()}, index=ds["group"].values),
-            f"Of {len(edges[0]):,} pairs of nodes, {different:,} differ {'among' if several else 'between'} the groups, "
+            f"Of {len(edges[0]):,} pairs of nodes, {different:,} differ between the groups, "
             f"{equal:,} are equal and {undecided:,} are undecided. Different and equal each need a Bayes factor above "
             f"{attrs['threshold']:g} (prior SD {attrs['prior_sd']:g}). Among so many, a few pass that by chance.",
         ]

@@ -1,5 +1,6 @@
-"""The permutation tests of van Borkulo et al. (2023) for two groups, with studentised edges."""
+"""The permutation tests of van Borkulo et al. (2023) for two groups, with studentised statistics."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -21,15 +22,14 @@ _TIED = 1e-10
 
 
 class Tally(NamedTuple):
-    """How many permutations were fitted, and how many of them matched or passed the observed statistics."""
+    """What the tests need of some permutations."""
 
-    fitted: int
-    edges: Ints
-    step_down: Ints  # by the largest of the edges whose observed score is no larger
-    strength: Ints  # from above, and from below
+    edges: Ints  # how many reached each edge's observed score
+    step_down: Ints  # the same, by the largest of the edges whose observed score is no larger
+    strengths: list[tuple[float, float]]  # one for each permutation that was fitted
 
     def plus(self, other: "Tally") -> "Tally":
-        return Tally(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[operator]
+        return Tally(self.edges + other.edges, self.step_down + other.step_down, self.strengths + other.strengths)
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,11 @@ class Permuter:
         return cls(rows, units, first, (estimator, other_estimator), method)
 
     @cached_property
-    def observed(self) -> tuple[Floats, float]:
+    def observed(self) -> tuple[Floats, tuple[float, float]]:
         return self._statistics(self.units < self.first)
 
-    def _statistics(self, in_first: Bools) -> tuple[Floats, float]:
-        """Each edge's absolute difference in standard errors, and the difference in global strength."""
+    def _statistics(self, in_first: Bools) -> tuple[Floats, tuple[float, float]]:
+        """Each edge's absolute difference in standard errors; the difference in global strength, and its scale."""
         z, variance, strength = [], [], []
         for estimator, chosen in zip(self.estimators, (in_first, ~in_first), strict=True):
             estimate = estimator(self.rows.take(np.flatnonzero(chosen)))
@@ -63,32 +63,29 @@ class Permuter:
             z.append(moments[0])
             variance.append(moments[1])
             strength.append(global_strength(self.method.fit(estimate).weight))
-        return np.abs(z[0] - z[1]) / np.sqrt(variance[0] + variance[1]), strength[0] - strength[1]
+        error = np.sqrt(variance[0] + variance[1])
+        return np.abs(z[0] - z[1]) / error, (strength[0] - strength[1], float(np.linalg.norm(error)))
 
     def tally(self, count: int, seed: np.random.SeedSequence) -> Tally:
-        rng, units = np.random.default_rng(seed), self.units.max() + 1
-        observed, observed_strength = self.observed
-        scores, strengths = [], []
+        rng, units, observed = np.random.default_rng(seed), self.units.max() + 1, self.observed[0]
+        fitted = []
         for _ in range(count):
-            try:
-                score, strength = self._statistics((rng.permutation(units) < self.first)[self.units])
-            except Unfittable:
-                continue
-            scores.append(score + _TIED)
-            strengths.append(strength - observed_strength)
-        permuted, gaps = np.reshape(scores, (-1, len(observed))), np.array(strengths)
+            with suppress(Unfittable):
+                fitted.append(self._statistics((rng.permutation(units) < self.first)[self.units]))
+        permuted = np.reshape([scores for scores, _ in fitted], (-1, len(observed))) + _TIED
         rising = np.argsort(observed)
         largest = np.maximum.accumulate(permuted[:, rising], axis=1)[:, np.argsort(rising)]
-        tails = np.array([(gaps >= -_TIED).sum(), (gaps <= _TIED).sum()])
-        return Tally(len(scores), (permuted >= observed).sum(0), (largest >= observed).sum(0), tails)
+        return Tally((permuted >= observed).sum(0), (largest >= observed).sum(0), [pair for _, pair in fitted])
 
     def p_values(self, tally: Tally) -> tuple[Floats, Floats, float]:
         """For each edge, raw and corrected by Westfall and Young's step-down; then for global strength."""
-        raw, step_down, tails = ((counts + 1) / (tally.fitted + 1) for counts in tally[1:])  # type: ignore[operator]
+        raw, step_down = ((counts + 1) / (len(tally.strengths) + 1) for counts in (tally.edges, tally.step_down))
         falling = np.argsort(self.observed[0])[::-1]
         corrected = np.maximum.accumulate(step_down[falling])[np.argsort(falling)]
-        # The larger group keeps more edges, so the permutations do not centre on zero: each tail is counted alone.
-        return raw, corrected, min(2 * tails.min(), 1)
+        # The larger group keeps more edges, so equal networks do not give a difference of zero.
+        differences, scales = np.transpose([self.observed[1], *tally.strengths])
+        scores = np.abs(differences - differences.mean()) / scales
+        return raw, corrected, float(np.mean(scores + _TIED >= scores[0]))
 
 
 def check_comparable(estimate: Estimate) -> None:

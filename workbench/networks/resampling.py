@@ -1,4 +1,4 @@
-"""Refitting a method to resamples, and computing every index of each."""
+"""Batches of resamples, and every index of each."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.errors import Unfittable
 from workbench.networks.method import Method
+from workbench.networks.refitting import refit
 from workbench.samples.sample import Sample
 from workbench.stats.arrays import Bools, Floats, Ints, edge_indices
 from workbench.stats.indices import node_indices
@@ -57,14 +57,8 @@ class Refitter:
         ]
 
     def __call__(self, batch: Batch) -> Refits:
-        rng = np.random.default_rng(batch.seed)
-        fitted, failures = [], []
-        for _ in range(batch.size):
-            try:
-                fitted.append(self.method.fit(self.sample.resample(rng, 1 - batch.drop if batch.drop else None)).weight)
-            except Unfittable as error:
-                failures.append(str(error))
-        weights = np.reshape(fitted, (-1, *self.weights.shape))
+        rng, keep = np.random.default_rng(batch.seed), 1 - batch.drop if batch.drop else None
+        weights, failures = refit(self.method, self.sample, keep, batch.size, rng)
         first, second = edge_indices(len(self.weights))
         edges = weights[:, first, second]
         nodes = np.stack(list(node_indices(weights, self.communities).values()), axis=1)
@@ -75,4 +69,4 @@ class Refitter:
             ]
         )
         kept = slice(0 if batch.drop else None)
-        return Refits(edges[kept], nodes[kept], correlations, ~edges.any(1), failures)
+        return Refits(edges[kept], nodes[kept], correlations, np.count_nonzero(edges, axis=1) == 0, failures)

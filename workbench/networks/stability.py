@@ -1,5 +1,6 @@
 """How far a network can be trusted: one run of resamples that serves every statistic."""
 
+import math
 from collections import Counter
 from typing import Any
 
@@ -47,7 +48,7 @@ def stability(
         The number of bootstrap resamples.
     subsamples : int, optional
         The number of subsamples at each of the ten shares of dropped cases, for the CS coefficients.
-        By default a tenth of ``resamples``; 0 leaves the coefficients out.
+        By default a twentieth of ``resamples``; 0 leaves the coefficients out.
     communities : mapping or Series, optional
         In place of the sample's own.
     sample : Sample, optional
@@ -67,7 +68,7 @@ def stability(
     p, indices = len(network.nodes), list(refitter.indices)
     most = MOST_STORED // (p * (p - 1) // 2 + p * len(indices))
     resamples = check_integer(f"resamples, for {p} nodes,", resamples, 1, most)
-    subsamples = -(-resamples // len(DROPS)) if subsamples is None else check_integer("subsamples", subsamples, 0, most)
+    subsamples = math.ceil(resamples / 20) if subsamples is None else check_integer("subsamples", subsamples, 0, most)
     run = _Run(refitter, resamples, subsamples, seed, n_jobs, progress)
 
     weights = refitter.weights[edge_indices(p)]
@@ -144,9 +145,13 @@ class _Run:
             "subsamples_failed": ("case-dropping subsample", "could not be fitted, which counts as unstable."),
             "subsamples_empty": ("case-dropping subsample", "had no edges, which counts as unstable."),
         }
-        return [
+        notes = [
             f"{counted(self.counts[name], noun)} {fate}"
             + (f" The usual cause: {self._reason(name.removesuffix('failed'))}" if name.endswith("failed") else "")
             for name, (noun, fate) in fates.items()
             if self.counts[name]
         ]
+        if 0 < len(self.correlations) < 50:
+            each = counted(len(self.correlations), "subsample")
+            notes.append(f"With {each} at each share of dropped cases, CS is rough. Report it with 50 or more.")
+        return notes

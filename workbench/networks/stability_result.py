@@ -145,6 +145,8 @@ class Stability(Result, kind="stability"):
                 "resamples. They show variation, and are not confidence intervals.",
                 ranks.head(5)[["value", "lower", "upper", "best_rank", "worst_rank", "first", "top 3"]],
             ]
+            if (ranks["lower"] > ranks["value"]).any():
+                parts.append("Some ranges lie above their values: resamples add noise, and so select more edges.")
         else:
             parts.append("The network has no edges, so there is nothing to find again and no order of nodes.")
         cs = self.ds["cs"].to_series().dropna().rename_axis(None)

@@ -83,14 +83,14 @@ def _draw_spread(axes: list[Axes], spread: xr.Dataset) -> None:
     bars.set_title("Lines: middle 95% of resamples", fontsize=9)
     edges = np.arange(spread.sizes["rank"] + 1) + 0.5, np.arange(len(rows) + 1) - 0.5
     # The square root keeps a node whose rank is spread thin from vanishing.
-    ranks.pcolormesh(*edges, np.sqrt(spread["share"].values), cmap="Greys", vmin=0, vmax=1, rasterized=True)
+    ranks.pcolormesh(*edges, np.sqrt(spread["share"].values), cmap="Greys", vmin=0, rasterized=True)
     ticks = MaxNLocator(5, steps=[1, 2, 5, 10], integer=True).tick_values(1, spread.sizes["rank"])
     ranks.set_xticks([1, *(tick for tick in ticks if 1 < tick <= spread.sizes["rank"])])
     ranks.set_xlabel("Rank over resamples")
     ranks.set_title("Darker: more often", fontsize=9)
     drawn = top.barh(rows, spread["top"], 0.72, color=MUTED)
     top.bar_label(
-        drawn, [f"{share:.0%}" * (share >= 0.005) for share in spread["top"].values.tolist()], padding=2, size=8
+        drawn, [f"{share:.0%}" * (share > 0.005) for share in spread["top"].values.tolist()], padding=2, size=8
     )
     top.set(
         xlim=(0, 1.4),

@@ -1,11 +1,13 @@
-"""Random choices of rows that keep a cluster's rows together."""
+"""Random choices of rows that keep a cluster's rows together, and their like for a matrix."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from workbench.stats.arrays import Bools, Ints
+from workbench.errors import Unfittable
+from workbench.stats.arrays import Bools, Floats, Ints, identity
 from workbench.stats.rows import Rows
+from workbench.stats.wishart import wishart
 
 
 def split_rows(units: Ints, strata: Ints, share: float, seed: int) -> Bools:
@@ -44,3 +46,24 @@ def keep_rows(rows: Rows, share: float, rng: np.random.Generator) -> Rows:
     units = rows.units()
     count = units.max() + 1
     return rows.take(np.flatnonzero((rng.permutation(count) < round(share * count))[units]))
+
+
+def redraw_matrix(
+    correlation: Floats, n: int, keep: float | None, rng: np.random.Generator, count: int
+) -> tuple[Floats, int]:
+    """``count`` sums of squares, and their number of rows: of new normal samples, or of a share of this one."""
+    p, kept = len(correlation), n if keep is None else round(keep * n)
+    if kept <= p:
+        raise Unfittable("A matrix cannot be resampled with fewer people than items.")
+    if keep is None:
+        return wishart(correlation, n - 1, rng, (count,)), n
+    # Some of the very rows behind the matrix: their share of its sums of squares is matrix-beta.
+    inside = wishart(identity(p), kept - 1, rng, (count,))
+    if n - kept >= p:
+        outside = wishart(identity(p), n - kept, rng, (count,))
+    else:
+        dropped = rng.standard_normal((count, n - kept, p))
+        outside = dropped.mT @ dropped
+    root = np.linalg.cholesky(correlation) @ np.linalg.inv(np.linalg.cholesky(inside + outside))
+    squares = root @ inside @ root.mT
+    return (squares + squares.mT) / 2, kept

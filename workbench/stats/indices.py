@@ -12,8 +12,11 @@ BRIDGE = "bridge_"  # starts the name of a bridge index where both kinds are lis
 
 def node_indices(weights: Floats, communities: Ints) -> dict[str, Floats]:
     """Every index; those of bridges if there are communities to join."""
-    bridging = bridge_indices(weights, communities) if communities.any() else {}
-    return {BRIDGE + name: values for name, values in bridging.items()} | centrality_indices(weights)
+    if not communities.any():
+        return centrality_indices(weights)
+    shared = None if (weights < 0).any() else ShortestPaths(weights)
+    bridging = {BRIDGE + name: values for name, values in bridge_indices(weights, communities, shared).items()}
+    return bridging | centrality_indices(weights, shared)
 
 
 def crossing(communities: Ints) -> Bools:
@@ -21,11 +24,11 @@ def crossing(communities: Ints) -> Bools:
     return communities[:, None] != communities
 
 
-def bridge_indices(weights: Floats, communities: Ints) -> dict[str, Floats]:
+def bridge_indices(weights: Floats, communities: Ints, paths: ShortestPaths | None = None) -> dict[str, Floats]:
     """The indices of Jones, Ma & McNally (2021). Paths use the positive edges only."""
     across = crossing(communities)
     bridging = weights * across
-    paths = ShortestPaths(weights)
+    paths = paths or ShortestPaths(weights)
     reached, distance = paths.reach(across)
     values = (
         np.abs(bridging).sum(-1),
@@ -37,12 +40,12 @@ def bridge_indices(weights: Floats, communities: Ints) -> dict[str, Floats]:
     return dict(zip(BRIDGE_INDICES, values, strict=True))
 
 
-def centrality_indices(weights: Floats) -> dict[str, Floats]:
+def centrality_indices(weights: Floats, paths: ShortestPaths | None = None) -> dict[str, Floats]:
     """Paths use the edges' absolute weights."""
     p = weights.shape[-1]
     others = ~np.eye(p, dtype=bool)
     sizes = np.abs(weights)
-    paths = ShortestPaths(sizes)
+    paths = paths or ShortestPaths(sizes)
     reached, distance = paths.reach(others)
     values = (
         sizes.sum(-1),

@@ -1,7 +1,7 @@
 """Shortest paths through stacks of networks. An edge's length is 1 / weight; only positive weights are edges."""
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import floyd_warshall
 
 from workbench.stats.arrays import Bools, Floats
@@ -15,13 +15,14 @@ class ShortestPaths:
 
     def __init__(self, weights: Floats) -> None:
         with np.errstate(divide="ignore"):
-            self._lengths = 1 / np.abs(np.where(weights > 0, weights, 0))
+            self._lengths = np.ascontiguousarray(1 / np.where(weights > 0, weights, 0), dtype=float)
         self.distances = np.empty(weights.shape)
         # Building a sparse array costs as much as solving it, so one is refilled.
         graph = csr_array(np.ones(weights.shape[1:]))
         for lengths, distances in zip(self._lengths, self.distances, strict=True):
             graph.data = lengths.ravel()
             distances[:] = floyd_warshall(graph)
+        self._nearest = np.argsort(self.distances)
 
     def reach(self, pairs: Bools) -> tuple[Floats, Floats]:
         """How many of its partners in ``pairs`` (p, p) each node reaches, and the sum of their distances."""
@@ -33,34 +34,8 @@ class ShortestPaths:
 
         With ``share_ties``, a pair's tied paths count as one between them.
         """
-        shape = self.distances.shape
-        steps = self._steps()
-        starts = np.broadcast_to(np.eye(shape[-1]), shape).ravel()
-        arriving = _accumulate(steps.T, starts)
-        ends = np.broadcast_to(pairs, shape).ravel()
-        leaving = _accumulate(steps, ends / np.maximum(arriving + starts, 1) if share_ties else ends.astype(float))
-        return (arriving * leaving).reshape(shape).sum(-2) / 2
+        from workbench.stats.paths_loop import count_paths
 
-    def _steps(self) -> coo_array:
-        """Links (network, source, node) to (network, source, next node) along the source's shortest paths."""
-        p = self.distances.shape[-1]
-        distances = np.where(np.isfinite(self.distances), self.distances, np.nan)
-        edges = np.flatnonzero(self._lengths <= distances * (1 + TIED))
-        network, tail, head = edges // p**2, edges // p % p, edges % p
-        rows = distances.reshape(-1, p)
-        by_edge = rows.take(network * p + tail, axis=0)
-        by_edge += self._lengths.ravel()[edges, None]
-        tight = np.flatnonzero(by_edge < (rows * (1 + TIED)).take(network * p + head, axis=0))
-        edge, source = np.divmod(tight, p)
-        tail, head, row = tail[edge], head[edge], (network[edge] * p + source) * p
-        # An edge too short to register beside a very long one must not close a loop.
-        onward = distances.ravel()[row + tail] < distances.ravel()[row + head]
-        return coo_array((onward.astype(float), (row + tail, row + head)), shape=(distances.size,) * 2)
-
-
-def _accumulate(steps: coo_array, values: Floats) -> Floats:
-    """The sum of ``values`` over every walk of one or more steps."""
-    total = np.zeros_like(values)
-    while (values := steps @ values).any():
-        total += values
-    return total
+        through = np.zeros(self.distances.shape[:2])
+        count_paths(self._lengths, self.distances, self._nearest, pairs, share_ties, 1 + TIED, through)
+        return through / 2
