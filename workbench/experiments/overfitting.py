@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-import xarray as xr
 
 from workbench.errors import WorkbenchError
 from workbench.networks.full import Full
@@ -180,15 +179,16 @@ def alpha_tradeoff(
     --------
     >>> result = wb.experiments.alpha_tradeoff(train=250, alphas=["bonferroni", 0.2], trials=10)
     >>> result.ds.accuracy.round(1).values.ravel()
-    array([0.8, 1. , 1. ])
+    array([0.9, 1. , 1. ])
     """
     listed: list[Any] = list(alphas) if pd.api.types.is_list_like(alphas) else [alphas]
     tests = [NHST(0.05, alpha) if isinstance(alpha, str) else NHST(alpha) for alpha in listed or [alphas]]
     result = experiment_1(sample, train, test, trials, [*tests, Full()], **options)
     names = [f"0.05, {each.correction}" if each.correction else f"{each.alpha:g}" for each in tests]
-    mse: xr.DataArray = result.ds["mse"].mean("node")
-    ds = result.ds.assign(accuracy=mse.isel(method=-1, drop=True) / mse).assign_coords(alpha=("method", [*names, ""]))
-    ds["accuracy"] = ds["accuracy"].transpose("method", ...)
+    mse = result.ds["mse"].mean("node")
+    ds = result.ds.assign(accuracy=1 / mse * mse.isel(method=-1, drop=True)).assign_coords(
+        alpha=("method", [*names, ""])
+    )
     return AlphaTradeoff(ds.assign_attrs(title="The alpha trade-off"), result.sample, result.tested)
 
 

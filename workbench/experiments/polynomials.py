@@ -41,10 +41,11 @@ class Polynomials(Result, kind="polynomials"):
         return (plot_polynomial_error if show == "error" else plot_polynomial_fits)(self.ds)
 
     def summary(self) -> Report:
-        ds = self.ds.drop_dims("row").mean("snr")
+        ds = self.ds.drop_dims("row").isel(snr=-1, drop=True)
         table = ds.isel(degree=-1, drop=True).assign(true_u_m=ds["u_m"].sel(degree=1, drop=True)).to_dataframe()
         parts: list[str | pd.DataFrame] = [
-            f"A polynomial of degree {int(ds['degree'][-1])} fitted to a straight line, by training size; "
+            f"A polynomial of degree {int(ds['degree'][-1])} fitted to a straight line, by training size, at a "
+            f"signal-to-noise ratio of {float(self.ds['snr'][-1]):g}; "
             f"{self.ds.attrs['trials']:,} trials with {self.ds.attrs['test']:,} test rows. Errors are in units of "
             "the irreducible error, and true_u_m is that of the straight line.",
             table.iloc[::-1].iloc[:: -(-len(table) // MOST_ROWS)].iloc[::-1].rename_axis(None),
@@ -75,7 +76,7 @@ def polynomial(
     Examples
     --------
     >>> result = wb.experiments.polynomial(train=[50, 250], trials=200)
-    >>> round(float(result.ds.u_m.sel(train=250, degree=10).mean()), 2)
+    >>> round(float(result.ds.u_m.sel(train=250, degree=10, snr=0.5)), 2)
     0.95
     """
     degree, seed = check_integer("degree", degree, 1, 20), check_seed(seed)

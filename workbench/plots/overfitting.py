@@ -29,8 +29,8 @@ def plot_polynomial_fits(ds: xr.Dataset) -> Figure:
 
 def plot_polynomial_error(ds: xr.Dataset) -> Figure:
     figure, ((complexity, size), (shares, against)) = new_figure(8, 6, 2, 2)
-    mean = ds.drop_dims("row").mean("snr")
-    fixed, highest = mean.sel(train=_CLASSIC_ROWS, method="nearest"), mean.isel(degree=-1)
+    clearest = ds.drop_dims("row").isel(snr=-1)
+    fixed, highest = clearest.sel(train=_CLASSIC_ROWS, method="nearest"), clearest.isel(degree=-1)
     train, degree = ds["train"].values, int(highest["degree"])
     for ax, one, along in ((complexity, fixed, "degree"), (size, highest, "train")):
         _errors(ax, one, along)
@@ -47,7 +47,7 @@ def plot_polynomial_error(ds: xr.Dataset) -> Figure:
     titles = (f"{int(fixed['train'])} training rows", f"Degree {degree}", f"Degree {degree}", "Against the true model")
     for ax, letter, title in zip(figure.axes, "ABCD", titles, strict=True):
         ax.set_title(letter, loc="left", fontweight="bold")
-        ax.set_title(title, fontsize=10)
+        ax.set_title(title if ax is against else f"{title}, SNR {float(clearest['snr']):g}", fontsize=10)
         ax.set_xlabel("Degree of the polynomial" if ax is complexity else "Training rows")
         ax.legend(frameon=False, fontsize=9, loc="lower right" if ax in (shares, against) else "best")
     for ax in (shares, against):
@@ -79,7 +79,7 @@ def plot_alpha_tradeoff(ds: xr.Dataset) -> Figure:
     ax.axhline(1, color="black", lw=0.9)
     ax.text(0.98, 0.04, "The full network predicts better", ha="right", color=MUTED, fontsize=9, transform=ax.transAxes)
     ax.set_xticks(places, [literal(name).replace(", ", "\n").title() for name in ds["alpha"].values])
-    ax.set(ylim=(low, max(ax.get_ylim()[1], 1.005)), xlabel="Alpha", ylabel="Full network's MSE over this alpha's")
+    ax.set(ylim=(low, max(ax.get_ylim()[1], 1.005)), xlabel="Alpha", ylabel="Full network's MSE\nover this alpha's")
     side_legend(ax, "Training rows")
     return figure
 

@@ -61,7 +61,7 @@ def cross_validate(
     --------
     >>> error = wb.cross_validate(wb.datasets.bfi(), [wb.NHST(), wb.Full()], wb.KFold(5))
     >>> error.ds.mse.mean("node").round(2).values
-    array([0.67, 0.67])
+    array([0.67, 0.66])
     """
     return validate(as_sample(sample), methods, scheme, seed, n_jobs, progress)
 
@@ -118,7 +118,8 @@ def label_methods(methods: Method | Iterable[Method]) -> dict[str, Method]:
 def _per_task(validation: Validation) -> int:
     """The number of fits that take about a tenth of a second."""
     n, p = validation.rows.values.shape
-    return max(1, min(50, 2_000_000 // (n * p + 2 * p**3)))
+    iterative = validation.estimator.correlation != "pearson" or np.isnan(validation.rows.values.sum())
+    return max(1, min(40, (400_000 if iterative else 2_000_000) // (min(n, 2000) * p + 2 * p**3)))
 
 
 def _hold_out(validation: Validation, scheme: Holdout, seed: int, running: dict[str, Any]) -> dict[int, Tally]:

@@ -27,6 +27,8 @@ class PredictionError(Result, kind="prediction_error"):
     ``log_likelihood``; ``wins``, the share of nodes that it predicts best; the mean number of ``edges``; and
     ``mse_se``, the standard error of the MSE over all nodes. By ``method`` and ``rival``: the ``difference`` in that
     MSE, and its paired ``difference_se``. ``Holdout`` adds ``mse_sd`` and ``log_likelihood_sd``, over trials.
+
+    Pick a method with ``ds.sel({"method": "NHST"})``: as a keyword, ``method`` means something else to xarray.
     """
 
     def __init__(

@@ -1,6 +1,7 @@
 """How loops are compiled, and the one that they share. Importing this module imports numba."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -13,10 +14,16 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
-# Beside a read-only package, numba keeps its cache in the user's own cache folder.
-compiled = numba.njit(**_OPTIONS, cache=True)
 # For a loop that only compiled code calls. It is cached with its callers.
 nested = numba.njit(**_OPTIONS, no_cpython_wrapper=True, _nrt=False)
+
+
+def compiled(loop: Callable[..., Any]) -> Any:
+    """Compile once for each installation. For a read-only package, numba uses the user's own cache folder."""
+    try:
+        return numba.njit(loop, **_OPTIONS, cache=True)
+    except RuntimeError:  # no folder at all can be written to
+        return numba.njit(loop, **_OPTIONS)
 
 
 @nested
