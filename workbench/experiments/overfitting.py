@@ -1,7 +1,7 @@
 """The experiments on real data of Williams & Rodriguez, "Why Overfitting is Not (Usually) a Problem …"."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,8 +23,8 @@ from workbench.validate import DEFAULT_SEED
 if TYPE_CHECKING:
     from workbench.plots.figure import Figure
 
-Data = Sample | pd.DataFrame | None
-Sizes = int | Iterable[int]
+Data: TypeAlias = Sample | pd.DataFrame | None
+Sizes: TypeAlias = int | Sequence[int]
 
 _HUNDREDS = range(100, 1001, 100)
 _OWN_SCALE = (

@@ -82,7 +82,7 @@ def polynomial(
     degree, seed = check_integer("degree", degree, 1, 20), check_seed(seed)
     sizes = sorted(check_sizes(f"train, for degree {degree},", train, degree + 1))
     test, trials = check_integer("test", test, 3), check_integer("trials", trials)
-    given = (list(snr) or [snr]) if isinstance(snr, Iterable) else [snr]
+    given: list[object] = (list(snr) or [snr]) if isinstance(snr, Iterable) else [snr]
     ratios = np.unique([check_number("snr", each, 0) for each in given])
     step = max(1, min(_TRIALS_A_TASK, 100_000 // (max(sizes) + test)))
     tasks = [(size, start, min(step, trials - start)) for size in sizes for start in range(0, trials, step)]

@@ -96,7 +96,7 @@ def edge_recovery(
     """
     rows = isinstance(network, pd.DataFrame) and len(network) != network.shape[1]
     if network is None or rows or isinstance(network, Sample):
-        network = explore(paper_sample(None, "robust") if network is None else network)  # type: ignore[arg-type]
+        network = explore(paper_sample(None, "robust") if network is None else network)
     nodes, precision = population(network)
     Options(correlation=correlation, standard_errors=standard_errors)  # refuses an unknown option
     if correlation == "polychoric" and levels is None:

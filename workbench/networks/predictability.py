@@ -68,7 +68,8 @@ def predictability(network: Network, sample: Sample | None = None) -> Predictabi
 
 def _inflation(ds: xr.Dataset, sample: Sample) -> Floats:
     """How far each R² varies beyond normal theory: by its own influence function, and at least as its edges do."""
-    inflation, present = np.ones(len(sample.nodes)), ds["present"].values
+    present = ds["present"].values
+    inflation: Floats = np.ones(len(present))
     with suppress(Unfittable):  # with fewer rows than items, edges have no sampling variance to go by
         inflation = ratio(np.sum(sample.estimate.edge_variance * present, axis=1), present.sum(axis=1), 1)
     if sample.standard_errors == "normal":

@@ -1,6 +1,7 @@
 """Figures of the error by node: Theil's shares beside the MSE, actual against predicted, and predictability."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -22,7 +23,7 @@ MARKERS = "osD^vP*X"
 _MOST_POINTS = 3000
 
 
-def series_style(place: int) -> dict[str, str]:
+def series_style(place: int) -> dict[str, Any]:
     """The colour and marker of a method, the same in every figure."""
     return {"color": SERIES[place % len(SERIES)], "marker": MARKERS[(place + place // len(SERIES)) % len(MARKERS)]}
 

@@ -72,7 +72,7 @@ def _errors(ax: Axes, ds: xr.Dataset, along: str) -> None:
 def plot_alpha_tradeoff(ds: xr.Dataset) -> Figure:
     ds = ds.isel(method=slice(-1))
     figure, ax = new_figure(6.4, 3.6)
-    places = np.arange(ds.sizes["method"])
+    places = np.arange(ds.sizes["method"], dtype=float)
     curves(ax, places, ds["accuracy"].T.rename(method="test", train="method"))
     low = ax.get_ylim()[0]
     ax.axhspan(low, 1, color="#EEEEEE", zorder=0)

@@ -16,7 +16,7 @@ from workbench.networks.glasso import Glasso
 from workbench.networks.method import Method, check_method
 from workbench.networks.nhst import NHST
 from workbench.prediction.error import PredictionError as PredictionError
-from workbench.prediction.folds import Tested, Validation, training_error
+from workbench.prediction.folds import Validation, training_error
 from workbench.prediction.schemes import Holdout, KFold, Partition, Scheme
 from workbench.prediction.tally import Tally
 from workbench.results.result import stamp
@@ -29,6 +29,10 @@ from workbench.validate import DEFAULT_SEED, check_seed, counted
 
 PAPER_METHODS = (NHST(), Glasso(), Full())
 
+_LATENT = (
+    "Polychoric slopes are steeper than the answers themselves call for, which raises u_v and favours methods that "
+    "shrink. To compare methods by their predictions, use Pearson correlations."
+)
 _BY_NODE = ("mse", "u_b", "u_v", "u_m", "r2", "train_mse", "relative_mse")
 _BY_METHOD = ("log_likelihood", "log_likelihood_sd", "mse_sd", "mse_se", "wins", "edges")
 _BY_PAIR = ("difference", "difference_se")
@@ -94,10 +98,11 @@ def validate(
     sizes = list(tallies) if getattr(scheme, "train", None) else None
     variables = _variables([_derive(each, irreducible) for each in measures], sizes is not None)
     coords = {"method": list(labelled), "rival": list(labelled), **sample.coords, **({"train": sizes} if sizes else {})}
-    settings = sample.attrs | {"notes": [*sample.notes, *_losses(tallies)]}
+    latent = [_LATENT] if sample.options.correlation == "polychoric" else []
+    settings = sample.attrs | {"notes": [*sample.notes, *latent, *_losses(tallies)]}
     attrs = stamp(methods=[repr(method) for method in labelled.values()], scheme=repr(scheme), seed=seed, **settings)
     ds = xr.Dataset(variables | {"irreducible": ("node", irreducible)}, coords, attrs)
-    return PredictionError(ds, sample, {size: Tested.join(tally.kept) for size, tally in tallies.items()})
+    return PredictionError(ds, sample, {size: tally.kept for size, tally in tallies.items()})
 
 
 def label_methods(methods: Method | Iterable[Method]) -> dict[str, Method]:

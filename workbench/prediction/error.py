@@ -1,7 +1,7 @@
 """The result of cross-validation."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,7 @@ class PredictionError(Result, kind="prediction_error"):
     """
 
     def __init__(
-        self, ds: xr.Dataset, sample: Sample | None = None, tested: Mapping[int, Tested] | None = None
+        self, ds: xr.Dataset, sample: Sample | None = None, tested: Mapping[int, Sequence[Tested]] | None = None
     ) -> None:
         super().__init__(ds)
         self.sample = sample
@@ -72,9 +72,10 @@ class PredictionError(Result, kind="prediction_error"):
             raise WorkbenchError("A saved result holds no one's answers. Run wb.cross_validate again to see them.")
         if node not in self.sample.nodes:
             raise unknown("node", node, self.sample.nodes)
-        tested, column = self.tested[self._size(train) or max(self.tested)], self.sample.nodes.index(node)
+        column = self.sample.nodes.index(node)
+        tested = Tested.join(self.tested[self._size(train) or max(self.tested)], slice(column, column + 1))
         order = np.argsort(tested.positions, kind="stable")
-        predicted = dict(zip(self.ds["method"].values.tolist(), tested.answers[:, order, column], strict=True))
+        predicted = dict(zip(self.ds["method"].values.tolist(), tested.answers[:, order, 0], strict=True))
         return self.sample.frame[node].iloc[tested.positions[order]].to_frame("actual").assign(**predicted)
 
     def plot_node(self, node: str, train: int | None = None) -> "Figure":
@@ -105,7 +106,7 @@ class PredictionError(Result, kind="prediction_error"):
             show = self.ds.attrs.get("figure", "mse nodes").split() if curves else "decomposition"
         if show == "decomposition":
             return plot_decomposition(self._at(train))
-        views = list(show) if isinstance(show, list | tuple) and show else [show]
+        views: list[Any] = list(show) if isinstance(show, list | tuple) and show else [show]
         for view in views:
             check_choice("show", view, VIEWS if len(views) > 1 else [*VIEWS, "decomposition"])
         return self.plot("decomposition", train) if views == ["decomposition"] else plot_learning(self.ds, views)

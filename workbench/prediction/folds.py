@@ -29,12 +29,12 @@ class Tested:
     edges: Floats  # (methods, rows), of the network that predicted the row
 
     @staticmethod
-    def join(parts: Sequence["Tested"]) -> "Tested":
+    def join(parts: Sequence["Tested"], nodes: slice = slice(None)) -> "Tested":
         return Tested(
             np.concatenate([part.positions for part in parts]),
-            np.concatenate([part.actual for part in parts]),
-            np.concatenate([part.predicted for part in parts], axis=1),
-            np.concatenate([part.answers for part in parts], axis=1),
+            np.concatenate([part.actual[:, nodes] for part in parts]),
+            np.concatenate([part.predicted[..., nodes] for part in parts], axis=1),
+            np.concatenate([part.answers[..., nodes] for part in parts], axis=1),
             np.concatenate([part.log_likelihood for part in parts], axis=1),
             np.concatenate([part.edges for part in parts], axis=1),
         )

@@ -5,7 +5,7 @@ import numpy as np
 from workbench.errors import Unfittable
 from workbench.prediction.folds import Batch, Tested
 from workbench.stats.arrays import Floats, Ints
-from workbench.stats.theil import observed_mean, ratio
+from workbench.stats.theil import PARTS, observed_mean, ratio
 
 _KEPT_ROWS = 1000  # of holdout trials, for the actual-against-predicted plot
 
@@ -55,10 +55,17 @@ class Tally:
             means["mse_sd"] = _root(between.diagonal())
             means["log_likelihood_sd"] = _root((means.pop("squares") - means["log_likelihood"] ** 2) * bessel)
         else:
-            means = Tested.join(self.kept).measures()
+            means = self._pooled()
         variance = covariance.diagonal()
         paired = variance[:, None] + variance - 2 * covariance
         return means | {"mse_se": _root(variance), "difference_se": _root(paired)}
+
+    def _pooled(self) -> dict[str, Floats]:
+        """A few nodes at a time, so that a large sample's predictions are not copied all at once."""
+        p, step = self.kept[0].actual.shape[1], max(1, 2**18 // len(self._units))
+        blocks = [Tested.join(self.kept, slice(start, start + step)).measures() for start in range(0, p, step)]
+        by_node = (*PARTS, "baseline")
+        return blocks[0] | {name: np.concatenate([block[name] for block in blocks], axis=-1) for name in by_node}
 
     def _covariance_over_units(self) -> Floats:
         """Of the methods' mean errors, with each person or cluster counted once however often it was tested."""

@@ -15,7 +15,7 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 # For a loop that only compiled code calls. It is cached with its callers.
-nested = numba.njit(**_OPTIONS, no_cpython_wrapper=True, _nrt=False)
+nested = numba.njit(**_OPTIONS | {"no_cpython_wrapper": True, "_nrt": False})
 
 
 def compiled(loop: Callable[..., Any]) -> Any:

@@ -30,7 +30,7 @@ class Pearson(Sandwich):
         for block in row_blocks(n, p):
             centred = self._centred(block)
             products += centred.T @ centred
-        self._products = products
+        self._products: Floats = products
         self._spread = np.sqrt(products.diagonal() / n)
         if not (self._spread > CONSTANT * (np.abs(self._mean) + np.abs(self._slopes).sum(axis=0))).all():
             raise Unfittable("An item is constant in these rows, or is fixed by the covariates. Leave it out.")

@@ -42,7 +42,7 @@ def predict_scores(precision: Floats, scores: Floats) -> tuple[Floats, Floats]:
             imputed = filled[rows]
             np.put_along_axis(imputed, gaps, -np.vecdot(slopes, imputed[:, None]), axis=1)
             weighted = imputed @ precision
-            marginal = precision.diagonal() - np.vecdot(slopes, across, axis=1)
+            marginal = precision.diagonal() - np.sum(slopes * across, axis=1)
             predicted[rows] = imputed - weighted / np.where(missing[rows], np.inf, marginal)
             likelihood[rows] = log_determinant(precision) - np.linalg.slogdet(among)[1] - np.vecdot(weighted, imputed)
     return predicted, likelihood
