@@ -100,6 +100,12 @@ def test_equality_is_supported_in_large_groups_and_undecided_in_small():
     assert small["undecided"] >= 8
 
 
+def test_an_edge_has_the_bayes_factor_that_confirm_gives(ptsd):
+    groups = {name: wb.datasets.ptsd(number) for name, number in [("a", 3), ("b", 4)]}
+    equal = wb.confirm(groups, "a.B1--B2 = b.B1--B2").ds.log_bf.loc["H1"]
+    assert float(ptsd.ds.log_bf.loc["3 - 4", "B1", "B2"]) == pytest.approx(-float(equal))
+
+
 def test_matrices_give_the_differences_of_their_own_networks(ptsd):
     three, four = (wb.explore(wb.datasets.ptsd(number)).ds for number in (3, 4))
     np.testing.assert_allclose(ptsd.ds.difference.loc["3 - 4"], three.partial - four.partial, atol=1e-12)
@@ -152,6 +158,7 @@ def test_unsuitable_groups_are_refused():
         ({"a": a}, None, "from 2 to 30 groups"),
         (a, "x1", "found 100"),
         (a, None, "by="),
+        (wb.datasets.ptsd(1), "B1", "one matrix for each group"),
         ([a, b], None, "as a mapping"),
         (a, "sex", "Unknown column"),
         ({1: a, "1": b}, None, "Two groups are called"),

@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.networks.network import Network, check_network
 from workbench.results.report import MOST_ROWS, Report
 from workbench.results.result import Result, stamp
-from workbench.samples.communities import resolve_communities
+from workbench.samples.communities import community_notes, resolve_communities
 from workbench.stats.arrays import Floats, Ints
 from workbench.stats.indices import BRIDGE, bridge_indices, bridge_opportunities, centrality_indices
 from workbench.stats.ranks import rank_spans
@@ -140,7 +140,9 @@ def bridges(network: Network, communities: Any = None) -> Bridges:
             'communities={"Depression": ["PHQ1", "PHQ2"], "Anxiety": ["GAD1"]}, to wb.Sample or to wb.bridges.'
         )
     weights = network.ds["weight"].values
-    notes = ["Bridge betweenness and closeness follow positive edges only."] if (weights < 0).any() else []
+    notes = [*community_notes(communities)]
+    if (weights < 0).any():
+        notes.append("Bridge betweenness and closeness follow positive edges only.")
     if connected_components(weights > 0)[0] > 1:
         notes.append("Some nodes cannot reach each other. Bridge closeness counts only the nodes that are reached.")
     return Bridges(_dataset(network, bridge_indices(weights[None], codes), coords, notes))

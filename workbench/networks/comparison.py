@@ -66,7 +66,7 @@ def compare(
     """
     test = Bayes(prior_sd, threshold=threshold)
     method = test if method is None else check_method(method)
-    permutations, seed = check_integer("permutations", permutations, 0, 1_000_000), check_seed(seed)
+    permutations, seed = check_integer("permutations", permutations, 0, 100_000), check_seed(seed)
     samples = as_groups(groups, by)
     pairs = list(combinations(samples, 2))
     variables = _estimates(samples, method, test.prior_sd, seed)
@@ -94,6 +94,7 @@ def compare(
         "second": ("contrast", [b for _, b in pairs]),
     }
     attrs = stamp(
+        by="" if by is None else str(by),
         method=repr(method),
         prior_sd=test.prior_sd,
         threshold=test.threshold,

@@ -1,6 +1,6 @@
 """The result of ``compare``."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from workbench.validate import check_choice, check_integer, counted
 
 if TYPE_CHECKING:
     from workbench.plots.figure import Figure
+    from workbench.plots.layout import Layout
 
 STATUSES = ("different", "equal", "undecided")
 
@@ -54,7 +55,15 @@ class Comparison(Result, kind="comparison"):
         columns |= {name: ds[name].values for name in ("strength_p",) if name in ds}
         return pd.DataFrame(columns, index=pd.Index(ds["contrast"].values, name="contrast"))
 
-    def plot(self, show: str = "networks", *, most: int | None = 25, **options: Any) -> "Figure":
+    def plot(
+        self,
+        show: str = "networks",
+        *,
+        most: int | None = 25,
+        layout: "Layout | None" = None,
+        edge_scale: float | None = None,
+        highlight: str | None = None,
+    ) -> "Figure":
         """Draw the comparison.
 
         Parameters
@@ -63,15 +72,15 @@ class Comparison(Result, kind="comparison"):
             The networks side by side, with one layout and one edge scale; or the differences with their intervals.
         most : int or None
             For ``"differences"``, the number of edges. Those with most evidence of a difference come first.
-        **options
-            For ``"networks"``: ``layout``, ``edge_scale`` and ``highlight``, as for one network.
+        layout, edge_scale, highlight : optional
+            For ``"networks"``, as for one network.
         """
         from workbench.plots import comparison as plots
 
         check_choice("show", show, ("networks", "differences"))
         if show == "networks":
-            return plots.plot_groups(self.ds, **options)
-        return plots.plot_group_differences(self.ds, None if most is None else check_integer("most", most), **options)
+            return plots.plot_groups(self.ds, layout, edge_scale, highlight)
+        return plots.plot_group_differences(self.ds, None if most is None else check_integer("most", most))
 
     def summary(self) -> Report:
         ds, attrs = self.ds, self.ds.attrs
@@ -86,15 +95,16 @@ class Comparison(Result, kind="comparison"):
         parts: list[str | pd.DataFrame] = [
             f"{attrs['data']}. Networks by {attrs['method']}.",
             pd.DataFrame({name: column.values for name, column in groups.items()}, index=ds["group"].values),
-            f"Of {len(edges[0]):,} pairs of nodes, {different:,} differ between the groups, "
-            f"{equal:,} are equal and {undecided:,} are undecided. Different and equal each need a Bayes factor above "
-            f"{attrs['threshold']:g} (prior SD {attrs['prior_sd']:g}). Among so many, a few pass that by chance.",
+            f"Across the groups, of {counted(len(edges[0]), 'pair')} of nodes: {different:,} different, "
+            f"{equal:,} equal and {undecided:,} undecided. Different and equal each need a Bayes factor above "
+            f"{attrs['threshold']:g} (prior SD {attrs['prior_sd']:g}). Among many, a few pass that by chance.",
         ]
         table, overall = self.to_frame(), self.overall().rename_axis(None)
         if "p_value" in ds:
+            done = counted(int(ds["permutations"].max()), "permutation")
             corrected = " All are corrected for the number of pairs of groups." * several
             parts.append(
-                f"Permutation tests ({int(ds['permutations'].max()):,} permutations) of the largest edge difference, "
+                f"Permutation tests ({done}) of the largest edge difference, "
                 f"in standard errors, and of global strength.{corrected} Edges that differ at a corrected p below "
                 f".05: {(table['p_adjusted'] < 0.05).sum():,}."
             )
@@ -109,10 +119,11 @@ class Comparison(Result, kind="comparison"):
             table["node"] + "--" + table["other"] + (", " + table["first"] + " - " + table["second"] if several else "")
         )
         shown = table.filter(["difference", "lower", "upper", "log_bf", "p_adjusted"]).set_axis(names.tolist())
+        by = f" ({attrs['by']})" if attrs["by"] else ""
         direction = "" if several else f" ({ds['contrast'].item()})"
         parts += [f"The edges with most evidence of a difference{direction}:", shown]
         return Report(
-            f"Comparison of {ds.sizes['group']} groups on {counted(ds.sizes['node'], 'node')}", parts, self.notes
+            f"Comparison of {ds.sizes['group']} groups{by} on {counted(ds.sizes['node'], 'node')}", parts, self.notes
         )
 
     def _status(self, log_bf: np.ndarray) -> np.ndarray:

@@ -62,11 +62,13 @@ def _from_mapping(groups: Groups) -> dict[str, Sample]:
 
 
 def _by_column(data: Sample | pd.DataFrame, by: Any) -> dict[str, Sample]:
+    if isinstance(data, Sample) and not data.has_rows:
+        raise WorkbenchError('A matrix has no rows to group. Give one matrix for each group: {"women": a, "men": b}.')
     table = data.source if isinstance(data, Sample) else with_text_names(data)
     column = select_columns([by], table.columns.tolist(), "column")[0]
     if isinstance(data, pd.DataFrame):
         data = Sample(table, items=Sample(table.drop(columns=column)).nodes)
-    elif data.has_rows and column in data.nodes:
+    elif column in data.nodes:
         data = data.replace(items=[node for node in data.nodes if node != column])
     _check_count([str(value) for value in data.column(column).dropna().convert_dtypes().unique()])
     return data.groups(column)

@@ -15,14 +15,13 @@ from workbench.networks.network import Network
 from workbench.networks.resampling import Refitter
 from workbench.networks.stability_result import EDGE, Stability
 from workbench.results.result import stamp
+from workbench.samples.communities import community_notes
 from workbench.samples.sample import Sample
 from workbench.stats.arrays import Floats, edge_indices, edge_matrix
 from workbench.stats.ranks import rank_shares
 from workbench.stats.replication import edge_scores, replication_chances
 from workbench.stats.resampled import DROPS, cs_coefficient, middle
 from workbench.validate import DEFAULT_SEED, check_integer, check_seed, counted
-
-__all__ = ["Stability", "stability"]
 
 MOST_STORED = 100_000_000  # edge weights and indices, of four bytes each
 
@@ -98,7 +97,7 @@ def stability(
         resamples=resamples,
         resampled="Wishart draws" if not sample.has_rows else "rows" if sample.rows.clusters is None else "clusters",
         **run.counts,
-        notes=[*network.notes, *run.notes()],
+        notes=[*network.notes, *community_notes(communities), *run.notes()],
     )
     return Stability(xr.Dataset(variables, {**coords.coords, "other": network.nodes, **dims}, attrs))
 

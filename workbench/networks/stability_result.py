@@ -71,7 +71,7 @@ class Stability(Result, kind="stability"):
         """Test whether two edges, such as ``"A1--A2"``, differ in weight, or two nodes in ``index``."""
         if index is None and "--" in str(a) and a not in self.ds["node"].values.tolist():
             index = EDGE
-        return self.differences(index, [a, b], adjust=adjust).iloc[0].rename(None)
+        return self.differences(index, [a, b], adjust=adjust).drop(columns=["a", "b"]).iloc[0].rename(f"{a} - {b}")
 
     def differences(
         self, index: str | None = None, among: Sequence[str] | None = None, *, adjust: bool = False
@@ -179,6 +179,8 @@ class Stability(Result, kind="stability"):
         """The names, values and draws of the chosen nodes or edges; by default from the highest down."""
         index = self._index(index, EDGE)
         if index == EDGE:
+            if adjust:
+                raise WorkbenchError("Edges are not adjusted for the size of communities. Leave out adjust=True.")
             table = self.to_frame()
             names = (table["node"] + "--" + table["other"]).to_numpy()
             values, draws = table["weight"].to_numpy(), self.ds["edge_draws"].values

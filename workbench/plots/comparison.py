@@ -16,17 +16,16 @@ from workbench.stats.arrays import edge_indices
 _MOST_COLUMNS = 6
 
 
-def plot_groups(
-    ds: xr.Dataset, layout: Layout | None = None, edge_scale: float | None = None, highlight: str | None = None
-) -> Figure:
+def plot_groups(ds: xr.Dataset, layout: Layout | None, edge_scale: float | None, highlight: str | None) -> Figure:
     """Each group's network, in the layout of their pooled correlations and on the scale of their largest edge."""
     networks = ds[["weight", "present", "correlation"]]
     places = network_layout(networks[["correlation"]].weighted(ds["n"]).mean("group"), layout)
     scale = max(float(np.abs(ds["weight"]).max()), 0.1) if edge_scale is None else edge_scale
     names = ds["group"].values.tolist()
+    by = f"{ds.attrs['by']}: " if ds.attrs["by"] else ""
     scenes = [compose(networks.sel(group=name), layout=places, edge_scale=scale, highlight=highlight) for name in names]
     return plot_scenes(
-        scenes, [f"{shorten(name, 36)} (n = {n:,})" for name, n in zip(names, ds["n"].values, strict=True)]
+        scenes, [f"{shorten(by + name, 36)} (n = {n:,})" for name, n in zip(names, ds["n"].values, strict=True)]
     )
 
 

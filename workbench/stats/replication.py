@@ -16,6 +16,7 @@ from workbench.stats.differences import fisher_z
 from workbench.stats.estimate import Estimate
 
 _LARGEST_SCORE = 10
+_USUAL_THRESHOLD = 3.0
 _GRID = np.linspace(-12, 12, 121)
 _EM_STEPS = 300
 
@@ -44,7 +45,7 @@ def replication_chances(scores: Floats, weights: Floats, draws: Floats) -> Float
     threshold = scores[selected] * sign - ndtri((found + 0.5) / (len(draws) + 1))
     # An edge that never fell out shows only a bound on its threshold. The other edges say where it lies.
     always = found == len(draws)
-    typical = threshold.min() if always.all() else np.median(threshold[~always])
+    typical = _USUAL_THRESHOLD if always.all() else np.median(threshold[~always])
     threshold = np.where(always, np.minimum(threshold, typical), threshold)
     power = ndtr(_GRID * sign[:, None] - threshold[:, None])
     chances[selected] = (_posterior(scores)[selected] * power).sum(1)
