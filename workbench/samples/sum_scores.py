@@ -99,7 +99,7 @@ def _adds_up(columns: Floats, signs: Floats, named: bool) -> bool:
     if len(score) < _FEWEST_ROWS or not (score.std() > 0 and total.std() > 0):
         return False
     unexplained = max(1 - np.corrcoef(score, total)[0, 1] ** 2, 0)
-    if unexplained > 0.3:
+    if unexplained > 0.6:
         return False
     step = next((10.0**-digits for digits in range(7) if (np.abs(score - score.round(digits)) < 1e-9).all()), 0)
     rounding = unexplained * score.var() <= (0.36 * step) ** 2 or unexplained < 1e-10

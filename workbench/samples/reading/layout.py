@@ -46,7 +46,8 @@ def find_table(grid: Grid, number_repeats: bool) -> Named:
     while not names[-1]:
         names.pop()
 
-    frame = grid.body(start, max(len(names), min(map(len, filter(any, rows[start:])), default=0)))
+    shortest = min(map(len, filter(any, rows[start:])), default=0)
+    frame = grid.body(start, max(len(names), min(len(raw[top]), shortest)))  # columns without a name count too
     names += [""] * (frame.shape[1] - len(names))
     _check_header_once(frame, names)
     frame = _without_footers(frame.dropna(how="all"), notes)

@@ -16,9 +16,10 @@ from workbench.samples.code import call_code
 from workbench.samples.columns import with_text_names
 from workbench.samples.missing_codes import refuse_codes
 from workbench.samples.options import Options
-from workbench.samples.reading import matrix_tables
 from workbench.samples.reading.grid import Grid, Named, check_bytes
 from workbench.samples.reading.layout import find_table
+from workbench.samples.reading.matrix_layout import Printed, locate
+from workbench.samples.reading.matrix_tables import looks_like_matrix, read_matrix
 from workbench.samples.reading.statistical import read_labelled, read_r
 from workbench.samples.reading.surveys import keep_where, without_tests
 from workbench.samples.reading.text import read_text
@@ -120,7 +121,7 @@ def read_table(
     if matrix or printed:
         if where is not None:
             raise WorkbenchError("where picks people's rows, and the file holds a matrix. Choose items with items=.")
-        frame, notes = matrix_tables.read_matrix(printed, triangle, diagonal)
+        frame, notes = read_matrix(printed, triangle, diagonal)
         return Table(frame, notes=[*source.notes, *notes], is_matrix=True, path=str(path), file_options=file_options)
     with _refusing(file):
         table = find_table(source, number_repeats) if isinstance(source, Grid) else source
@@ -179,11 +180,11 @@ def _rows_if_square(source: Grid | Named, matrix: bool) -> list[list[str]]:
     return [list(map(str, row)) for row in [frame.columns, *frame.to_numpy(dtype=object)]]
 
 
-def _find_matrix(rows: list[list[str]], spaced: bool, expected: bool) -> matrix_tables.Printed | None:
+def _find_matrix(rows: list[list[str]], spaced: bool, expected: bool) -> Printed | None:
     if expected:
-        return matrix_tables.locate(rows, spaced)
+        return locate(rows, spaced)
     try:
-        printed = matrix_tables.locate(rows, spaced)
+        printed = locate(rows, spaced)
     except WorkbenchError:
         return None
-    return printed if printed and matrix_tables.looks_like_matrix(printed) else None
+    return printed if printed and looks_like_matrix(printed) else None

@@ -1,6 +1,7 @@
 """CSV, TSV and other text files."""
 
 import csv
+import math
 import re
 import warnings
 from collections.abc import Iterator
@@ -17,13 +18,16 @@ from workbench.samples.reading.grid import Grid, check_columns
 
 # By precedence: a file with semicolons may have a decimal comma in every row, and any file may have spaces.
 SEPARATORS = ["\t", ";", "|", ",", " "]
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # given a free choice, charset-normalizer garbles short files
+# By precedence too. Given a free choice, charset-normalizer garbles short files.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_text(path: Path, encoding: str | None, separator: str | None, decimal: str | None) -> Grid:
     if separator is not None and not (isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'):
         raise WorkbenchError(f'separator must be one character, such as ";" or "\\t", not {separator!r}.')
-    encoding = encoding or _encoding(path)
+    notes = []
+    if encoding is None and (encoding := _encoding(path)) == "cp1252":
+        notes.append("Read the text as Windows-1252. If names look garbled, give encoding=.")
     with path.open(encoding=encoding) as file:
         separator = separator or _separator(file.read(2**18))
 
@@ -59,19 +63,21 @@ def read_text(path: Path, encoding: str | None, separator: str | None, decimal: 
             _check_lengths(rows(), start, width, separator)
         return frame
 
-    return Grid(rows, body, decimal, separator)
+    return Grid(rows, body, decimal, separator, notes)
 
 
 def _encoding(path: Path) -> str:
-    best = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if best is None:
+    # No threshold: a table of numbers is not prose, and would be judged a mess.
+    matches = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)
+    possible = [name for name in _ENCODINGS if any(name in match.could_be_from_charset for match in matches)]
+    if not possible:
         raise Ambiguous(
             "This is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, such as encoding='cp1251', or "
             "save it as CSV UTF-8. Other kinds of file are known by their endings, such as .xlsx and .sav.",
             "encoding",
             ["cp1250", "cp1251", "mac_roman", "shift_jis", "gbk"],
         )
-    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+    return "utf_8_sig" if possible[0] == "utf_8" else possible[0]
 
 
 def _separator(text: str) -> str:
