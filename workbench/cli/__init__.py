@@ -4,10 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from workbench.cli import analyse, check, lab, labs
+from workbench.cli import analyse, app, check, lab, labs
 from workbench.errors import WorkbenchError
 
-_COMMANDS = (lab, analyse, labs, check)
+_COMMANDS = (lab, app, analyse, labs, check)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -73,12 +73,13 @@ class Cards {
   }
 
   chain({ tiers, operators }, c) {
+    const terms = tiers.map((tier, t) => tier.terms.map((term, i) => this.term(term, [c, t, i], tier)));
     const rows = tiers.flatMap((tier, t) => {
-      const terms = tier.terms.map((term, i) => this.term(term, [c, t, i], tier));
       const name = `Relation ${t + 1} in part ${c + 1}`;
       const relation = operators[t] && this.select(RELATIONS, operators[t], name, ["relate", c, t]);
-      const box = tier.bound ? html("div", {}, terms) : this.target("wb-tier", c, 2 * t + 1, terms);
-      return [box, this.target("wb-gap", c, 2 * t + 2, relation)];
+      // A bound stands beside the relation that leads to it.
+      const gap = this.target("wb-gap", c, 2 * t + 2, relation, tiers[t + 1]?.bound && terms[t + 1]);
+      return [tier.bound ? t === 0 && html("div", {}, terms[t]) : this.target("wb-tier", c, 2 * t + 1, terms[t]), gap];
     });
     return html("div", { class: "wb-chain" }, c > 0 && html("em", {}, "and"), this.target("wb-gap", c, 0), rows);
   }
@@ -95,12 +96,12 @@ class Cards {
       "header",
       {},
       html("input", { type: "text", value: name, "aria-label": "Name of the hypothesis", change }),
-      this.button("Copy", `Copy ${name} as a rival`, ["copy"], !chains.length),
       this.button("Delete", `Delete ${name}`, ["delete"]),
+      this.button("Copy", `Copy ${name} as a rival`, ["copy"], !chains.length),
     );
     const empty = html("p", { class: "wb-invitation" }, "Click an edge in the network, or two nodes in turn.");
     const body = chains.length ? chains.map((chain, c) => this.chain(chain, c)) : empty;
-    return html("section", { class: "wb-card wb-current", "aria-current": true }, head, body, said);
+    return html("section", { class: "wb-card wb-current", "aria-current": true, tabindex: -1 }, head, body, said);
   }
 
   paint() {
@@ -111,7 +112,8 @@ class Cards {
     this.paintRemarks();
     if (!focused) return;
     const controls = [...this.el.querySelectorAll(".wb-current [aria-label]:enabled")];
-    (controls.find((control) => control.ariaLabel === focused) ?? controls[0]).focus({ preventScroll: true });
+    const same = controls.find((control) => control.ariaLabel === focused);
+    (same ?? this.el.querySelector(".wb-current")).focus({ preventScroll: true });
   }
 
   paintRemarks() {

@@ -1,0 +1,165 @@
+"""The controls for how a sample is split and how it is analysed."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from workbench.errors import WorkbenchError
+from workbench.hypotheses.detection import Detectable, detectable
+from workbench.panels.item_lists import offer_several
+from workbench.panels.panel import Panel
+from workbench.panels.pieces import Text, button, offer, reveal, row, styled
+from workbench.panels.settling import with_codes
+from workbench.samples.columns import as_list
+from workbench.study.overview import Overview
+from workbench.validate import counted
+
+_MODES = [("a sealed part of these data", True), ("a second sample", False)]
+
+
+class SplitControls(widgets.VBox):
+    """Once the exploration has been used they are locked, since another split would seal rows that were seen."""
+
+    def __init__(self, panel: Panel, change: Callable[..., object], second_source: Any) -> None:
+        self.mode_control = widgets.Dropdown(options=_MODES, description="Confirm on")
+        self.share_control = widgets.FloatSlider(
+            0.5,
+            min=0.05,
+            max=0.95,
+            step=0.05,
+            description="Share to explore",
+            readout_format=".0%",
+            continuous_update=False,
+        )
+        self.seed_control = widgets.IntText(description="Seed")
+        self.strata_control = widgets.Dropdown(
+            description="Strata", tooltip="Both halves get their share of each value of this column"
+        )
+        self.cluster_control = widgets.Dropdown(
+            description="Clusters", tooltip="Rows that belong together, such as a school's"
+        )
+        self.unlock_button, self.drop_button = button("Change the split anyway"), button("Remove the second sample")
+        self.halves, self._advice = widgets.HTML(), Text(kind="hint")
+        why = "You have explored these rows. Another split would seal some of them, and make the test post hoc."
+        self._lock = row(Text(why), self.unlock_button)
+        self._second = widgets.VBox([second_source, self.drop_button])
+        settings = row(self.share_control, self.seed_control, self.strata_control, self.cluster_control)
+        super().__init__([row(self.mode_control), settings, self._lock, self.halves, self._advice, self._second])
+        self.detectable: Detectable | None = None
+        self._unlocked = False
+        self._controls = {
+            "split": self.mode_control,
+            "explore_share": self.share_control,
+            "seed": self.seed_control,
+            "stratify": self.strata_control,
+            "cluster": self.cluster_control,
+        }
+        for name, control in self._controls.items():
+            panel.on(control, lambda name=name, control=control: change(**{name: _option(control.value)}))  # type: ignore[misc]
+        panel.on(self.drop_button, lambda: change(confirmation=None))
+
+        def unlock() -> None:
+            self._unlocked = True
+            panel.redraw()
+
+        panel.on(self.unlock_button, unlock)
+
+    def show(self, overview: Overview, opened: bool) -> None:
+        self._unlocked &= overview.explored
+        locked = overview.explored and not self._unlocked
+        self.mode_control.value, self.share_control.value = overview.is_split, round(overview.explore_share, 10)
+        self.seed_control.value = overview.seed
+        strata = tuple(as_list(overview.stratify))
+        _offer_columns(self.strata_control, overview, strata if len(strata) > 1 else next(iter(strata), None))
+        _offer_columns(self.cluster_control, overview, overview.options.get("cluster"))
+        for control in self._controls.values():
+            control.disabled = locked and (overview.is_split or control is self.mode_control)
+        for control in (self.share_control, self.seed_control, self.strata_control):
+            reveal(control, overview.is_split)
+        for control in (self.mode_control, self.cluster_control):
+            reveal(control, overview.has_rows)
+        reveal(self._lock, locked and overview.has_rows)
+        reveal(self._second, not overview.is_split)
+        reveal(self.drop_button, overview.n_confirmation and overview.n_exploration)
+        self._show_halves(overview, opened)
+
+    def _show_halves(self, overview: Overview, opened: bool) -> None:
+        explored, sealed = overview.n_exploration, overview.n_confirmation
+        sizes = explored or sealed, sealed or explored
+        try:
+            self.detectable = detectable(sum(sizes), len(overview.nodes), sizes[0] / sum(sizes))
+            found, confirmed, _ = self.detectable.ds["edge"].values
+            powers = [f"can find edges of {found:.2f} or more", f"can confirm edges of {confirmed:.2f} or more"]
+            method = "With 80% power, from the sizes alone. Skewed answers and clusters need larger edges."
+            self._advice.show(self.detectable.advice if overview.is_split and found > 0.2 else None, method)
+        except WorkbenchError:
+            self.detectable, powers = None, ["", ""]
+            self._advice.show()
+        second = f"{counted(sealed, 'row')} {'opened' if opened else 'sealed'}" if sealed else "No second sample yet"
+        parts = [
+            ("", sizes[0], f"{counted(explored, 'row')} to explore", powers[0] if explored else ""),
+            ("wb-sealed", sizes[1], second, powers[1] if sealed else "Add it below, now or after you register."),
+        ]
+        boxes = (
+            f'<div class="{kind}" style="flex: {size} 1 0"><strong>{escape(title)}</strong>{escape(words)}</div>'
+            for kind, size, title, words in parts
+        )
+        self.halves.value = f'<div class="wb-halves">{"".join(boxes)}</div>'
+
+
+class OptionControls(widgets.VBox):
+    """The options of ``Sample`` that need rows."""
+
+    def __init__(self, panel: Panel, change: Callable[..., object]) -> None:
+        kinds = [("Pearson", "pearson"), ("Spearman (ranks)", "spearman"), ("Polychoric (ordinal)", "polychoric")]
+        self.controls = {
+            "correlation": widgets.Dropdown(options=kinds, description="Correlation"),
+            "missing": widgets.Dropdown(
+                options=[("Use them", "use"), ("Drop them", "drop")], description="Incomplete rows"
+            ),
+            "standard_errors": widgets.Dropdown(
+                options=[("Robust", "robust"), ("Normal theory", "normal")], description="Standard errors"
+            ),
+            "id": widgets.Dropdown(description="Person's ID"),
+            "covariates": styled(widgets.SelectMultiple(description="Covariates to hold constant", rows=5), "wb-list"),
+        }
+        *choices, covariates = self.controls.values()
+        self.codes_control = widgets.Text(description="Also missing", placeholder="codes, as in -99; 9")
+        self.codes_button = button("Add codes")
+        hint = Text("Ctrl and a click adds or removes a covariate. The same options apply to both halves.", kind="hint")
+        codes = styled(row(self.codes_control, self.codes_button), "wb-tight")
+        super().__init__([row(*choices), codes, styled(row(covariates), "wb-short-lists"), hint])
+        for name, control in self.controls.items():
+            panel.on(control, lambda name=name, control=control: change(**{name: _option(control.value)}))  # type: ignore[misc]
+
+        def add_codes() -> None:
+            typed = [code.strip() for code in self.codes_control.value.split(";") if code.strip()]
+            if not typed or any(", " in code for code in typed):
+                raise WorkbenchError("Type the values that mean no answer, with semicolons between them, as in -99; 9.")
+            self.codes_control.value = ""
+            change(missing_codes=with_codes(self._options.get("missing_codes"), ["*"], typed))
+
+        panel.on(self.codes_button, add_codes)
+
+    def show(self, overview: Overview) -> None:
+        self._options = options = overview.options
+        for name in ("correlation", "missing", "standard_errors"):
+            self.controls[name].value = options[name]
+        _offer_columns(self.controls["id"], overview, options["id"])
+        offer_several(
+            self.controls["covariates"], [(name, name) for name in overview.columns if name not in overview.nodes]
+        )
+        self.controls["covariates"].value = options["covariates"] or ()
+
+
+def _option(value: Any) -> Any:
+    return None if value in ("", ()) else list(value) if isinstance(value, tuple) else value
+
+
+def _offer_columns(control: Any, overview: Overview, chosen: Any) -> None:
+    """The columns that are not items, and whatever code has chosen."""
+    names = dict.fromkeys([*(name for name in overview.columns if name not in overview.nodes), *filter(None, [chosen])])
+    offer(control, [("none", ""), *((" and ".join(name) if isinstance(name, tuple) else name, name) for name in names)])
+    control.index = 0 if chosen is None else 1 + list(names).index(chosen)

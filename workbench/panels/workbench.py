@@ -1,0 +1,233 @@
+"""All five panels, as the steps of one study."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+import workbench as wb
+from workbench.errors import WorkbenchError
+from workbench.panels.footer import File
+from workbench.panels.panel import EVERYTHING, Panel
+from workbench.panels.pieces import Text, button, reveal, row, styled
+from workbench.panels.question import Question
+from workbench.panels.sources import PathField
+from workbench.panels.steps import STEPS, Steps, seal_words
+from workbench.panels.upload import Upload
+from workbench.plots.figure import Figure
+from workbench.results.files import FilePath, as_path
+from workbench.results.report import Report
+from workbench.study.parts import Data
+from workbench.study.study import Study
+from workbench.validate import check_choice
+
+
+class Workbench(Panel):
+    """A whole study by mouse: data and split, explore, bridges, hypotheses, and prediction error.
+
+    Parameters
+    ----------
+    study : Study, Sample or DataFrame, optional
+        A sample is split in half.
+    step : {"data", "explore", "bridges", "hypotheses", "error"}
+        Where to start.
+    file : str or Path, optional
+        Data to read, or a saved study (``.nc``) to work on a copy of.
+    practice : bool
+        Allow starting over. Every result then says that this is practice.
+    paths : bool
+        Offer to read and write files by their path on the computer where Python runs, beside uploads and downloads.
+    settings : dict, optional
+        By step, the arguments of its panel, such as ``{"explore": {"method": wb.NHST()}}``.
+
+    Attributes
+    ----------
+    study : Study
+        Opening a file replaces it.
+    step : str
+        Read or set it as the mouse does.
+
+    Examples
+    --------
+    >>> bench = wb.Workbench(wb.datasets.bfi(), "explore")
+    >>> bench.panel("explore").result is bench.study.network
+    True
+    """
+
+    heading = "Network workbench"
+    purpose = "Explore, confirm and cross-validate a partial-correlation network."
+    shows = "study"
+    follows = EVERYTHING - {"draft", "layout"}
+
+    def __init__(
+        self,
+        study: Study | Data | None = None,
+        step: str = "data",
+        *,
+        file: FilePath | None = None,
+        practice: bool = False,
+        paths: bool = True,
+        settings: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> None:
+        self._panels: dict[str, Panel] = {}
+        self._settings = {name: dict(arguments) for name, arguments in (settings or {}).items()}
+        for name in [step, *self._settings]:
+            check_choice("step", name, STEPS)
+        if file is not None and study is not None:
+            raise WorkbenchError("Give either a study or a file, not both.")
+        if file is not None and as_path(file).suffix.lower() == ".nc":
+            study, file = saved_study(as_path(file), autosave=False), None
+        self.splits = getattr(study, "has_rows", True)  # type: ignore[misc]
+        super().__init__(study)
+        if practice:
+            self.study.practice = True
+        self._paths = paths
+        self._settings.setdefault("data", {}).update({} if file is None else {"file": file})
+        self.steps, self.badges = Steps(value=step if file is None else "data"), styled(Text(), "wb-badges")
+        self.back_button, self.next_button = button("Back"), button("Next", primary=True)
+        self.menu_button, self.question = button("Save, open and report"), Question(self)
+        self.upload = Upload(self, "Open a saved study…", "or drop it here", partial(self._ask_to_open, autosave=False))
+        self.save_field = PathField(self, "Keep saving to", "Save", self.save) if paths else None
+        self.open_field = (
+            PathField(self, "Or a path", "Open", partial(self._ask_to_open, autosave=True)) if paths else None
+        )
+        self._saving, self._log, self._stage = Text(kind="hint"), Text(kind="hint"), widgets.VBox()
+        opening = row(self.upload, *filter(None, [self.open_field]))
+        self._menu = widgets.VBox(
+            [self.downloads, *filter(None, [self.save_field]), self._saving, opening, self._log, self.code_box]
+        )
+        reveal(styled(self._menu, "wb-settings"), False)
+
+        self.on(self.steps, self._show_step)
+        self.on(self.back_button, lambda: self._go(-1))
+        self.on(self.next_button, lambda: self._go(1))
+        self.on(self.menu_button, self._toggle_menu)
+        self.assemble([], [])
+        header, *status, _ = self.children
+        top = styled(row(header, self.badges, self.menu_button), "wb-top")
+        onward = styled(row(self.back_button, self.next_button), "wb-onward")
+        self.children = [top, self._menu, self.question, *status, self.steps, self._stage, onward]
+        self.add_class("wb-workbench")
+        self._show_step()
+
+    @property
+    def step(self) -> str:
+        return self.steps.value
+
+    @step.setter
+    def step(self, step: str) -> None:
+        check_choice("step", step, STEPS)
+        self.steps.value = step
+
+    @property
+    def latest(self) -> Study:
+        return self.study
+
+    def panel(self, step: str) -> Any:
+        """A step's panel. It is built when it is first wanted, and runs nothing until it is shown."""
+        check_choice("step", step, STEPS)
+        if step not in self._panels:
+            arguments = self._settings.get(step, {}) | ({"paths": self._paths} if step == "data" else {})
+            self._panels[step] = getattr(wb, STEPS[step][1])(self.study, **arguments, active=False)
+            reveal(self._panels[step], False)
+            self._stage.children = list(self._panels.values())
+        return self._panels[step]
+
+    def save(self, path: FilePath) -> None:
+        """Save the study, and go on saving it there after each step."""
+        path = as_path(path)
+        self.study.save(path if path.suffix else path.with_suffix(".nc"), autosave=True)
+
+    def load(self, path: FilePath, *, autosave: bool = True) -> None:
+        """Go on with a saved study, in place of the present one."""
+        self._adopt(saved_study(as_path(path), autosave))
+
+    def close(self) -> None:
+        self._close_panels()
+        if hasattr(self, "upload"):
+            self.upload.close()
+        super().close()
+
+    def _ask_to_open(self, path: Path, autosave: bool) -> None:
+        study = saved_study(path, autosave)
+        if self.study.path is not None or self.study.overview is None:
+            return self._adopt(study)
+        words = f"Open {path.name} in place of the present study? What you have not saved or downloaded is lost."
+        return self.question.ask([words], "Open it", partial(self._adopt, study))
+
+    def _adopt(self, study: Study) -> None:
+        self._stop_observing()
+        self._close_panels()
+        self.study, self._own_study = study, True
+        self._settings.pop("data", None)  # they were for the first study's data
+        self._stop_observing = study.observe(self.study_changed)
+        reveal(self._menu, False)
+        with self.quietly():
+            self.step = (
+                "data" if study.network is None else "hypotheses" if study.draft or study.registration else "explore"
+            )
+        self._show_step()
+
+    def _close_panels(self) -> None:
+        panels, self._panels = self._panels, {}
+        if panels:
+            self._stage.children = []
+        for panel in panels.values():
+            panel.close()
+
+    def _go(self, by: int) -> None:
+        names = list(STEPS)
+        self.step = names[min(max(names.index(self.step) + by, 0), len(names) - 1)]
+        self.steps.send("focus")
+
+    def _show_step(self) -> None:
+        shown = self.panel(self.step)
+        for panel in self._panels.values():
+            reveal(panel, panel is shown)
+            panel.active = panel is shown
+        self.redraw()
+
+    def _toggle_menu(self) -> None:
+        reveal(self._menu, self._menu.layout.display)
+        self.redraw()
+
+    def refresh(self, changed: frozenset[str]) -> None:
+        study, titles = self.study, [title for title, _ in STEPS.values()]
+        self.steps.show(study)
+        self.badges.show("Practice" if study.practice else None, seal_words(study))
+        at = list(STEPS).index(self.step)
+        reveal(self.back_button, at > 0)
+        reveal(self.next_button, at + 1 < len(titles))
+        self.next_button.description = f"Next: {titles[min(at + 1, len(titles) - 1)]}"
+        self.next_button.disabled = study.overview is None
+        if self._menu.layout.display is None:
+            kept = f"The study saves itself to {study.path}." if study.path else "This study is not being saved."
+            kept = kept if self._paths else "Closing or reloading this page ends the study. Download it to keep it."
+            self._saving.show(
+                f"{kept} Its file holds the data, sealed rows included; the documents hold no one's answers."
+            )
+            steps = [f"{one.time}, {one.step}: {one.detail} {one.mark}" for one in study.log.tail(6).itertuples()]
+            self._log.show(Report("The latest steps of the log", steps) if steps else None)
+
+    def still(self) -> Figure | None:
+        return self.panel(self.step).still()
+
+    def script(self) -> str:
+        return "" if self.study.overview is None else self.study.code()
+
+    def files(self) -> dict[str, File]:
+        study = self.study
+        files: dict[str, File] = {"Study": ("study.nc", study.save)}
+        if study.registration is not None:
+            files["Preregistration"] = ("preregistration.html", study.preregistration)
+            files["Preregistration as Markdown"] = ("preregistration.md", study.preregistration)
+        return files | {"Report": ("report.html", study.report)}
+
+
+def saved_study(path: Path, autosave: bool) -> Study:
+    study = wb.load(path, autosave=autosave)
+    if not isinstance(study, Study):
+        raise WorkbenchError(f"{path.name} holds one result, not a study. Choose a file that a study was saved to.")
+    return study
