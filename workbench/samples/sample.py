@@ -15,20 +15,18 @@ from workbench.errors import Unfittable, WorkbenchError
 from workbench.results.report import Report, Reported
 from workbench.samples import checks
 from workbench.samples.code import call_code
-from workbench.samples.coding import Coding
 from workbench.samples.columns import as_list, select_columns, with_text_names
 from workbench.samples.communities import community_notes, resolve_communities
 from workbench.samples.covariates import Covariates, cluster_codes
 from workbench.samples.items import extract_items
-from workbench.samples.matrices import tidy_matrix
 from workbench.samples.options import Options
 from workbench.samples.usable import usable_rows
 from workbench.stats.arrays import Floats, Ints, row_blocks
-from workbench.stats.drawing import bootstrap_rows, keep_rows, redraw_matrix
+from workbench.stats.drawing import bootstrap_rows, keep_rows
 from workbench.stats.estimate import Estimate
 from workbench.stats.estimator import Estimator
 from workbench.stats.rows import Rows
-from workbench.validate import check_choice, check_integer, counted
+from workbench.validate import check_choice, counted
 
 if TYPE_CHECKING:
     from workbench.samples.description import Description
@@ -124,6 +122,8 @@ class Sample(Reported):
 
         With no rows to learn from, its standard errors are those of normal theory.
         """
+        from workbench.samples.matrix_sample import MatrixSample
+
         return MatrixSample(matrix, n, Options(items, communities, standard_errors="normal", labels=labels), notes)
 
     def _build(self, options: Options) -> None:
@@ -306,51 +306,6 @@ class Sample(Reported):
         parts = [f"{self._description()}."]
         parts += [f"{name}: {', '.join(items)}" for name, items in (self.communities or {"Items": self.nodes}).items()]
         return Report(f"Sample of {counted(self.n, 'row')} and {counted(len(self.nodes), 'item')}", parts, self.notes)
-
-
-class MatrixSample(Sample):
-    """A sample known by its matrix alone, which is its ``source``."""
-
-    def __init__(self, matrix: Any, n: int, options: Options, notes: Sequence[str]) -> None:
-        self.source = tidy_matrix(matrix)
-        self.n = check_integer("n, the number of people,", n, checks.FEWEST_ROWS)
-        self._source_notes, self._item_notes, self._left_out, self._missing = list(notes), [], [], 0
-        self._covariates = Covariates({})
-        self._build(options)
-
-    def _build(self, options: Options) -> None:
-        if replace(options, items=None, communities=None, labels=None) != Options(standard_errors="normal"):
-            raise WorkbenchError("A matrix takes only items, communities and labels. The other options need rows.")
-        self.options = options
-        self.__dict__.pop("fingerprint", None)
-        columns = self.source.columns.tolist()
-        nodes = columns if options.items is None else select_columns(options.items, columns, "item")
-        checks.check_size(self.n, len(nodes))
-        self._name(nodes)
-        self._coding = Coding(nodes, options, {}, {})
-        self.estimate = Estimate.from_covariance(self._numbers()[0], self.n)
-        checks.check_items_differ(self.estimate.correlation, self.n, nodes)
-
-    @property
-    def has_rows(self) -> bool:
-        return False
-
-    @property
-    def rows(self) -> Rows:
-        raise WorkbenchError(
-            "This needs people's rows, and the sample holds only a matrix. Use the raw data; or, to explore on "
-            "one matrix and confirm on another, wb.Study(exploration=a, confirmation=b)."
-        )
-
-    def _numbers(self) -> list[Any]:
-        return [self.source.loc[self.nodes, self.nodes].to_numpy()]
-
-    def resample(self, rng: np.random.Generator, keep: float | None = None) -> Estimate:
-        squares, n = redraw_matrix(self.estimate.correlation, self.n, keep, rng, 1)
-        return Estimate.from_covariance(squares[0], n)
-
-    def _description(self) -> str:
-        return "A matrix with no rows, so normal-theory standard errors"
 
 
 def as_sample(data: Sample | pd.DataFrame) -> Sample:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.errors import Unfittable
-from workbench.stats.arrays import CONSTANT, Floats, Ints, edge_indices, invert, unit_diagonal
+from workbench.stats.arrays import CONSTANT, Floats, Ints, edge_indices, invert, row_blocks, unit_diagonal
 from workbench.stats.covariates import Design, net_of_covariates
 from workbench.stats.em import Completion
 from workbench.stats.information import ExactInformation, FactoredInformation
@@ -81,7 +81,8 @@ class Incomplete(Sandwich):
     @cached_property
     def _information(self) -> ExactInformation | FactoredInformation:
         scores, n = self._completion.scores, len(self.rows)
-        distance = np.einsum("ti,ti->t", scores @ invert(self._moments), scores) - 1
+        inverse, blocks = invert(self._moments), (scores[block] for block in row_blocks(*scores.shape))
+        distance = np.concatenate([np.einsum("ti,ti->t", block @ inverse, block) for block in blocks]) - 1
         leverage = leverage_weight(distance, scores.shape[1] - 1 - self._completion.missing_count, n)
         parts = self._completion, self._moments, self.partial, leverage
         if self._fewest_answers >= (1 - LIGHTLY_MISSING) * n:
