@@ -1,12 +1,13 @@
 """Testing hypotheses against each other, and the result."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy.special import ndtri
 
 from workbench.errors import WorkbenchError
 from workbench.hypotheses.evidence import Data, Evidence, check_same
@@ -21,6 +22,7 @@ from workbench.networks.edge_sensitivity import check_prior_sds
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp
 from workbench.stats.arrays import Floats
+from workbench.stats.posterior import Prior
 from workbench.stats.probability import log_sum
 from workbench.validate import DEFAULT_SEED, check_seed, unknown
 
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from workbench.plots.figure import Figure
 
 _NOTABLE_ERROR = 0.03
+_VAGUE = 0.8  # of the prior's SD
 
 
 class Confirmation(Result, kind="confirmation"):
@@ -36,7 +39,7 @@ class Confirmation(Result, kind="confirmation"):
     ``ds`` has, by ``hypothesis``: ``log_bf`` (natural log, against the unconstrained model) and its numerical error
     ``log_bf_error``; ``log_fit`` and ``log_complexity``, whose difference it is; ``log_order_fit`` (the part of the
     fit that is due to inequalities); ``log_prior``, ``log_probability`` and ``probability``. ``nested`` is true where
-    ``hypothesis`` is a special case of ``other``. By ``edge`` it has ``partial``, ``lower`` and ``upper`` (95%).
+    ``hypothesis`` is a special case of ``other``. By ``edge`` it has ``partial``, ``z_se``, ``lower`` and ``upper`` (95%).
     """
 
     def __init__(self, ds: xr.Dataset, sample: Data | None = None) -> None:
@@ -183,10 +186,7 @@ def confirm(
     else:
         log_prior = rivals.log_priors(prior_probabilities)
     variables = weigh(rivals, evidence, prior_sd, log_prior, seed)
-    if rivals.scale != "z":
-        attrs["notes"].append("The set has a sum or a multiple, so it is evaluated on partial correlations, not on z.")
-    if (error := variables["log_bf_error"][1].max()) > _NOTABLE_ERROR:
-        attrs["notes"].append(f"The numerical error reaches {error:.0%}. Fewer or smaller groups of edges lower it.")
+    attrs["notes"] += _notes(variables, rivals, Prior(prior_sd, len(evidence.nodes)))
     settings = {"prior_sd": prior_sd, "null": bool(null), "null_name": rivals.null_name, "seed": seed}
     attrs = stamp(hypotheses={h.name: h.text for h in rivals.stated}, **settings, **attrs)
     coords = {**rivals.coords, "other": rivals.names, "edge": rivals.edge_names}
@@ -211,13 +211,26 @@ def weigh(rivals: Rivals, evidence: Evidence, prior_sd: float, log_prior: Floats
         "log_probability": log_probability,
         "probability": np.exp(log_probability),
     }
-    z, margin = mean[rivals.mentioned], 1.959963984540054 * np.sqrt(covariance.diagonal()[rivals.mentioned])
-    edges = {"partial": z, "lower": z - margin, "upper": z + margin}
+    z, z_se = mean[rivals.mentioned], np.sqrt(covariance.diagonal()[rivals.mentioned])
+    lower, partial, upper = np.tanh(z + ndtri([[0.025], [0.5], [0.975]]) * z_se)
+    edges = {"partial": partial, "z_se": z_se, "lower": lower, "upper": upper}
     return {
         **{name: ("hypothesis", values) for name, values in numbers.items()},
         "nested": (("hypothesis", "other"), rivals.nested),
-        **{name: ("edge", np.tanh(values)) for name, values in edges.items()},
+        **{name: ("edge", values) for name, values in edges.items()},
     }
+
+
+def _notes(variables: dict[str, Any], rivals: Rivals, prior: Prior) -> Iterator[str]:
+    if rivals.scale != "z":
+        yield "The set has a sum or a multiple, so it is evaluated on partial correlations, not on Fisher z."
+    if (error := variables["log_bf_error"][1].max()) > _NOTABLE_ERROR:
+        yield f"The numerical error reaches {error:.0%}. Fewer or smaller groups of edges lower it."
+    if variables["z_se"][1].max() > _VAGUE * np.sqrt(prior.z_variance):
+        yield (
+            "The posterior of an edge is hardly narrower than the prior, so the Bayes factors say more about the "
+            "prior than about these people. Use more rows, fewer items or a larger prior_sd."
+        )
 
 
 def _carried(earlier: Confirmation, rivals: Rivals, attrs: dict[str, Any]) -> Floats:

@@ -88,7 +88,7 @@ def detectable(
     Examples
     --------
     >>> wb.detectable(400, items=16).ds.edge.round(2).to_series().to_dict()
-    {'exploration': 0.23, 'confirmation': 0.21, 'unsplit': 0.17}
+    {'exploration': 0.23, 'confirmation': 0.2, 'unsplit': 0.16}
     """
     if isinstance(sample, Sample | pd.DataFrame):
         sample = as_sample(sample)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError
 from workbench.hypotheses.terms import Edge
+from workbench.networks.groups import as_groups, in_group
 from workbench.networks.method import check_testable
 from workbench.samples.sample import Sample, as_sample
 from workbench.stats.arrays import Floats, Ints, outer, unit_diagonal
@@ -22,13 +24,11 @@ class Evidence:
     """One sample, under the key None, or several by the name of their group."""
 
     def __init__(self, data: Data) -> None:
-        self.samples: dict[str | None, Sample]
-        if isinstance(data, Mapping):
-            self.samples = {str(name): as_sample(sample) for name, sample in data.items()}
-        else:
-            self.samples = {None: as_sample(data)}
-        for sample in self.samples.values():
-            check_testable(sample.estimate, "Bayes factors")
+        self.samples: dict[str | None, Sample] = {}
+        self.samples.update(as_groups(data).items() if isinstance(data, Mapping) else [(None, as_sample(data))])
+        for name, sample in self.samples.items():
+            with nullcontext() if name is None else in_group(name):
+                check_testable(sample.estimate, "Bayes factors")
         self.nodes = next(iter(self.samples.values())).nodes
         self.groups = None if None in self.samples else [str(name) for name in self.samples]
 

@@ -78,10 +78,12 @@ def explored(
     u = ndtr(rng.standard_normal((trials, len(edges))) @ np.linalg.cholesky(unit_diagonal(spread)).T)
     community = np.array(sample.coords["community"][1])
     bridge, every = community[:, None] != community, edge_indices(estimate.p)
+    is_named = np.zeros_like(bridge)
+    is_named[first, second] = is_named[second, first] = True
     truth = np.empty_like(u)
     for kind in np.unique(bridge[first, second]):
         own, alike = bridge[first, second] == kind, bridge[every] == kind
-        alike |= alike.sum() < _FEWEST_ALIKE
+        alike = (alike | (alike.sum() < _FEWEST_ALIKE)) & ~is_named[every]
         named = first[own], second[own]
         truth[:, own] = true_edge_quantiles(z[named], se[named], z[every][alike], se[every][alike], u[:, own])
     for edge, value in values.items():

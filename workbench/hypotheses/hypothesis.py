@@ -11,6 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.hypotheses.terms import Chain, Edge, Term, number_text, quoted
 from workbench.results.report import Report, Reported
 from workbench.stats.arrays import Floats
+from workbench.stats.polyhedra import TOLERANCE
 from workbench.stats.region import Region
 
 MOST_EDGES = 100
@@ -62,6 +63,8 @@ class Hypothesis(Reported):
         region = Region.of(self._rows("="), self._rows("><"))
         if region is None:
             raise self._refusal("contradicts itself: no partial correlations could meet all of it. Check its signs")
+        if region.is_sliver:
+            raise self._refusal("allows a range narrower than 0.00001. Widen it, or write it with =")
         if not region.involved.any():
             raise self._refusal("is true of every network, so it cannot be tested. Compare an edge with something else")
         self._region = region
@@ -92,8 +95,7 @@ class Hypothesis(Reported):
 
     def region(self, edges: Sequence[Edge]) -> Region:
         """The constraints on ``edges``, which are sorted by name and include ``constrained``."""
-        columns = np.array([edges.index(edge) for edge in self.constrained])
-        return self._region.taken(self._region.involved).placed(columns, len(edges))
+        return self._region.moved([self._columns.get(edge) for edge in edges])
 
     def prior_probability(self, prior_sd: float = 0.25) -> float:
         """How specific it is: the chance that its inequalities hold, before any data and given its equalities."""
@@ -145,7 +147,7 @@ class Hypothesis(Reported):
         rows = np.zeros((len(differences), len(self.edges) + 1))
         for row, difference in zip(rows, differences, strict=True):
             for edge, weight in difference.weights:
-                row[self._columns[edge]] = weight
+                row[self._columns[edge]] = weight * (abs(weight) > TOLERANCE)
             reach, size = np.abs(row).sum(), abs(difference.constant)
             if 0 < reach <= size:
                 what = "a partial correlation" if reach == 1 else "what it is compared with"

@@ -37,7 +37,7 @@ class Plan(Result, kind="plan"):
     """What a confirmation can be expected to show.
 
     ``ds`` has, by ``n``: ``decisive`` (the chance that the verdict supports some hypothesis), ``misleading`` (that
-    it supports a false one) and, by ``hypothesis`` too, ``support``. The same three with the prefix ``curve_`` run
+    it supports a false one) and, by ``hypothesis`` too, ``support`` (that it supports this one, or a special case of it). The same three with the prefix ``curve_`` run
     over a wider range, ``size``. ``true`` is the chance that each hypothesis holds. By ``edge``, ``seen`` is the
     explored or assumed partial correlation, and ``expected`` (95%: ``lower`` to ``upper``) what the plan expects.
     """
@@ -92,6 +92,7 @@ class Plan(Result, kind="plan"):
         else:
             parts += [f"The plan assumes {attrs['items']} normal items, and these edges:", edges[["expected"]]]
         parts.append(
+            "Support for a hypothesis includes support for any that is nested in it. "
             f"From {attrs['trials']:,} simulated confirmations at each size, so each chance is good to about "
             f"{100 / math.sqrt(attrs['trials']):.0f} points. Prior SD {attrs['prior_sd']:g}."
         )
@@ -175,7 +176,11 @@ def plan(
         hypotheses={h.name: h.text for h in rivals.stated},
         source="assumption" if source is None else "exploration",
         assume={str(edge): value for edge, value in values.items()},
-        prior_sd=prior_sd, null=bool(null), items=prior.p, trials=trials, seed=seed,
+        prior_sd=prior_sd,
+        null=bool(null),
+        items=prior.p,
+        trials=trials,
+        seed=seed,
         **({} if source is None else source.attrs),
     )
     return Plan(_tally(verdicts.reshape(len(sizes), trials), rivals, truth, asked, sizes).assign_attrs(attrs))
@@ -204,7 +209,7 @@ def _tally(verdicts: Ints, rivals: Rivals, truth: Expectation, asked: list[int],
     chances = {
         "decisive": won.any(axis=-1).mean(axis=1),
         "misleading": (won & ~true).any(axis=-1).mean(axis=1),
-        "support": won.mean(axis=1),
+        "support": (won | (won @ rivals.nested)).mean(axis=1),
     }
     variables: dict[str, Any] = {"true": ("hypothesis", true.mean(axis=0))}
     for name, values in chances.items():

@@ -18,6 +18,8 @@ from workbench.stats.posterior import Prior
 from workbench.stats.probability import log_probability, log_sum, rough_log_probabilities
 from workbench.validate import DEFAULT_SEED, check_number, listing, unknown
 
+_LARGEST_ERROR = 0.3  # past this, the estimate of the error is itself not to be trusted
+
 
 class Shares(NamedTuple):
     """By hypothesis, under the prior (complexity) or the posterior (fit)."""
@@ -156,4 +158,9 @@ class Rivals:
         if self._complement:
             orders.append(self._complement.log_probability([orders[i] for i in self._covering], mean, covariance, rng))
         log_order, error = np.transpose(orders)
+        if error.max() > _LARGEST_ERROR:
+            raise WorkbenchError(
+                f"The probability of {self.names[error.argmax()]} could not be computed reliably. "
+                "Use fewer or smaller groups of edges."
+            )
         return Shares(densities + log_order, log_order, error)

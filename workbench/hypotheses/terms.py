@@ -1,8 +1,9 @@
 """The parts of a hypothesis: edges, sums of them, and chains of comparisons. ``str`` of each is its text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Edge:
     other: str
     group: str | None = None
 
-    @property
+    @cached_property
     def key(self) -> tuple[str, str, str]:
         return min(self), max(self), self.group or ""
 
@@ -60,10 +61,15 @@ class Term:
         weights = dict(self.weights)
         for edge, weight in other.weights:
             weights[edge] = weights.get(edge, 0) + weight
-        return Term(tuple(weights.items()), self.constant + other.constant)
+        return Term._rounded(weights.items(), self.constant + other.constant)
 
     def __mul__(self, factor: float) -> "Term":
-        return Term(tuple((edge, weight * factor) for edge, weight in self.weights), self.constant * factor)
+        return Term._rounded(((edge, weight * factor) for edge, weight in self.weights), self.constant * factor)
+
+    @staticmethod
+    def _rounded(weights: Iterable[tuple[Edge, float]], constant: float) -> "Term":
+        # So that 0.1 + 0.2 is 0.3, in print and when it should cancel.
+        return Term(tuple((edge, round(weight, 12)) for edge, weight in weights), round(constant, 12))
 
     def __str__(self) -> str:
         parts = [(w, f"{edge}" if abs(w) == 1 else f"{number_text(abs(w))}*{edge}") for edge, w in self.weights]

@@ -80,6 +80,11 @@ def verdict(ds: xr.Dataset) -> Verdict:
             "null": f"for the null ({ds['sentence'].values[best][:-1]})",
         }.get(names[best], f"for {names[best]}")
         text = f"There is {strength} evidence {claim}. {comparison}"
+        for wider in np.flatnonzero(nested[best] & (log_posterior[best] - log_posterior < math.log(DECISIVE)))[:1]:
+            text += (
+                f" The data do not tell it from the broader {words[wider]}, so this verdict is about what the two "
+                "share."
+            )
     else:
         text = f"The data do not decide between {words[best]} and {words[rival]}. {comparison}"
         text += f" A verdict needs more than {DECISIVE}."

@@ -88,6 +88,6 @@ def _factor_axis(ax: Axes, threshold: float) -> None:
 
 
 def _power_text(power: float) -> str:
-    if abs(power) > 3:
+    if abs(power) > 4:
         return f"$10^{{{power:.0f}}}$"
     return f"{10**power:,.0f}" if power >= 0 else f"1/{10**-power:,.0f}"

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import nnls
 from scipy.special import log_ndtr
 
 from workbench.errors import WorkbenchError
 from workbench.stats.arrays import Floats
-from workbench.stats.polyhedra import holds, is_empty
+from workbench.stats.polyhedra import holds, is_empty, nearest_in_cone
 from workbench.stats.probability import CAUTION, TARGET, LogProbability, log_total
 
 _LARGE = 0.05  # a complement above this keeps its relative accuracy when it is subtracted or counted
@@ -134,6 +133,5 @@ def _whitened(rows: Floats, mean: Floats, root: Floats) -> Floats:
 
 def _log_bound(rows: Floats) -> float:
     """A polyhedron lies in the half-space of any mixture of its rows, and least squares finds the farthest."""
-    weights, _ = nnls(rows.T, np.eye(rows.shape[1])[-1], maxiter=100 * len(rows) + 1000)
-    mixture = weights @ rows
+    mixture = nearest_in_cone(rows, np.eye(rows.shape[1])[-1])
     return float(log_ndtr(-mixture[-1] / np.linalg.norm(mixture[:-1]))) if mixture[:-1].any() else 0.0

@@ -11,9 +11,15 @@ from workbench.stats.arrays import Bools, Floats
 TOLERANCE = 1e-9
 
 
-def _in_cone(generators: Floats, target: Floats) -> bool:
-    weights, _ = nnls(generators.T, target, maxiter=100 * len(generators) + 1000)
-    return bool(np.abs(weights @ generators - target).max() < TOLERANCE and weights.max() < 1 / TOLERANCE)
+def nearest_in_cone(generators: Floats, target: Floats) -> Floats:
+    """The mixture of the rows, with no negative weight, that comes closest to the target."""
+    return nnls(generators.T, target, maxiter=100 * len(generators) + 1000)[0] @ generators
+
+
+def _innermost(rows: Floats) -> Floats:
+    """In homogeneous coordinates, a point well inside. By Motzkin's theorem it is 0 just when there is none."""
+    mixtures = np.column_stack([_with_truth(rows), np.ones(len(rows) + 1)])
+    return nearest_in_cone(mixtures, np.eye(mixtures.shape[1])[-1])[:-1]
 
 
 def _with_truth(rows: Floats) -> Floats:
@@ -22,25 +28,26 @@ def _with_truth(rows: Floats) -> Floats:
 
 
 def is_empty(rows: Floats) -> bool:
-    """Motzkin's theorem: there is no point just when some mixture of the rows reads 0 > 0."""
-    mixtures = np.column_stack([_with_truth(rows), np.ones(len(rows) + 1)])
-    return _in_cone(mixtures, np.eye(mixtures.shape[1])[-1])
+    return bool(np.abs(_innermost(rows)).max() < TOLERANCE)
 
 
 def implies(rows: Floats, others: Floats) -> bool:
     """Farkas's lemma: whether every point of a non-empty polyhedron meets the other rows too."""
     generators = _with_truth(rows)
-    return all(_in_cone(generators, row) for row in others)
+    return all(np.abs(nearest_in_cone(generators, row) - row).max() < TOLERANCE for row in others)
 
 
 def irredundant(rows: Floats) -> Floats:
     """The fewest rows of a non-empty polyhedron, scaled and sorted, so that any spelling gives the same array."""
-    rows = rows / np.abs(rows[:, :-1]).max(axis=1, keepdims=True)
+    rows = rows / np.abs(rows[:, :-1]).max(axis=1, keepdims=True, initial=0)
     rows = rows[np.unique(rows.round(12) + 0.0, axis=0, return_index=True)[1][::-1]]
     keep = np.ones(len(rows), dtype=bool)
-    for index, row in enumerate(rows):
+    # A row is needed if a walk straight towards it, from inside, meets no other row first.
+    cone = _with_truth(rows)
+    closing = rows @ cone.T / np.maximum(cone @ _innermost(rows), TOLERANCE**2)
+    for index in np.flatnonzero((closing >= 0.99 * closing.diagonal()[:, None]).sum(axis=1) > 1):
         keep[index] = False
-        keep[index] = not implies(rows[keep], row[None])
+        keep[index] = not implies(rows[keep], rows[index, None])
     return rows[keep]
 
 

@@ -16,7 +16,7 @@ REPLICATES = 16
 # The spread of a few replicates is itself uncertain, and skewed weights make it too small more often than not.
 CAUTION = 1.5
 _ROUNDING = 1e-10
-_MOST_CELLS = 2_000_000  # in the weights of all the pieces of one polyhedron
+_MOST_CELLS = 5_000_000  # in the weights of all the pieces of one polyhedron
 _MOST_DRAWS = 10_000_000  # in one round
 _DRAWS_AT_ONCE = 400_000
 

@@ -1,11 +1,14 @@
 """Equalities and inequalities on partial correlations, in one canonical form."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.stats.arrays import Bools, Floats, Ints
 from workbench.stats.polyhedra import TOLERANCE, holds, implies, irredundant, is_empty
+
+_NARROWEST = 4e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +37,18 @@ class Region:
     def involved(self) -> Bools:
         return np.vstack([self.equal, self.greater])[:, :-1].any(axis=0)
 
-    def placed(self, columns: Ints, k: int) -> "Region":
-        """The same region among ``k`` variables, of which its own are the rising ``columns``."""
-        spread = np.eye(k + 1)[[*columns, k]]
-        return Region(self.equal @ spread, self.greater @ spread)
+    @property
+    def is_sliver(self) -> bool:
+        """Whether the inequalities leave next to no room."""
+        return bool(self.greater[:, -1].any()) and is_empty(
+            self.greater + _NARROWEST * np.eye(self.greater.shape[1])[-1]
+        )
 
-    def taken(self, columns: Bools) -> "Region":
-        keep = np.append(columns, True)
-        return Region(self.equal[:, keep], self.greater[:, keep])
+    def moved(self, sources: Sequence[int | None]) -> "Region":
+        """The same region among other variables: for each, its column here, or None if it is new."""
+        columns = [*(-1 if source is None else source for source in sources), -1]
+        known = [*(source is not None for source in sources), True]
+        return Region(self.equal[:, columns] * known, self.greater[:, columns] * known)
 
     def within(self, other: "Region") -> bool:
         """Whether this is a part of ``other`` that has some of its volume."""
