@@ -11,10 +11,11 @@ def load(path: FilePath, *, autosave: bool = True) -> Any:
 
     Examples
     --------
-    >>> path = getfixture("tmp_path") / "network.nc"
+    >>> from tempfile import TemporaryDirectory
     >>> network = wb.explore(wb.datasets.phq9())
-    >>> network.save(path)
-    >>> wb.load(path) == network
+    >>> with TemporaryDirectory() as folder:
+    ...     network.save(Path(folder, "network.nc"))
+    ...     wb.load(Path(folder, "network.nc")) == network
     True
     """
     path = as_path(path)

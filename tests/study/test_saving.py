@@ -49,12 +49,13 @@ def test_rerunning_a_notebook_resumes_it(path):
     assert again.log.equals(study.log)
 
 
-@pytest.mark.parametrize("edit", [{"seed": 2}, {"sample": "reordered"}, {"sample": "other items"}])
-def test_editing_the_cell_does_not_forget_a_look(path, edit):
-    looked(wb.Study(sample(), seed=1, path=path))
-    samples = {"reordered": sample(rows().iloc[::-1].reset_index(drop=True)), "other items": sample(items=ITEMS[:6])}
-    study = wb.Study(samples.get(edit.get("sample"), sample()), seed=edit.get("seed", 1), path=path)
-    assert status(looked(study)) == "post hoc"
+def test_editing_the_cell_does_not_forget_a_look(path):
+    looked(wb.Study(sample(), seed=1)).save(path)
+    saved, reordered = path.read_bytes(), sample(rows().iloc[::-1].reset_index(drop=True))
+    for data, seed in [(sample(), 2), (reordered, 1), (sample(items=ITEMS[:6]), 1)]:
+        path.write_bytes(saved)
+        wb.Study(data, seed=seed, path=path)
+        assert status(looked(wb.load(path, autosave=False))) == "post hoc"
 
 
 def test_rerunning_the_cell_keeps_what_was_changed_since(path):

@@ -180,6 +180,7 @@ def test_a_registration_fixes_the_options():
     result = study.confirm()
     assert same_numbers(result, wb.confirm(wb.split(sample())[1], HYPOTHESIS))
     assert "correlation='pearson', not 'spearman'" in result.notes[0]
+    assert study.combined().ds["partial"].values == pytest.approx(wb.explore(sample()).ds["partial"].values)
 
 
 def test_new_communities_leave_the_test_standing():

@@ -42,7 +42,8 @@ def add_parser(commands: Any) -> None:
     )
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="any file that wb.read takes; by default the bundled BFI data")
-    add("--communities", "--community", action="append", metavar="NAME=ITEMS", help="repeat it, or separate with ;")
+    grouping = "repeat it, or separate with ;. The word 'names' groups the items by their names"
+    add("--communities", "--community", action="append", metavar="NAME=ITEMS", help=grouping)
     add("--hypotheses", "--hypothesis", action="append", metavar="TEXT", help="repeat it, or separate with ;")
     add("--report", type=Path, default=Path("workbench-report.html"), metavar="PATH", help="default: %(default)s")
     add("--preregistration", type=Path, metavar="PATH", help="write this too (.html or .md), before confirming")
@@ -82,7 +83,8 @@ def run(arguments: argparse.Namespace) -> int:
         if not arguments.hypotheses:
             raise WorkbenchError("A preregistration needs hypotheses. Give them with --hypotheses.")
     name = next(name for name in _METHODS if name.lower() == arguments.method)
-    method = wb.Bayes(arguments.prior_sd) if name == "Bayes" else getattr(wb, name)()
+    bayes = wb.Bayes(arguments.prior_sd)
+    method = bayes if name == "Bayes" else getattr(wb, name)()
     scheme = wb.KFold(arguments.folds) if arguments.folds else None
     check_integer("--resamples", arguments.resamples, 0)
     study = _open(arguments)
@@ -118,11 +120,12 @@ def _open(arguments: argparse.Namespace) -> "Study":
     if arguments.missing_codes:
         options["missing_codes"] = [_number_or_text(code) for code in arguments.missing_codes]
     if arguments.communities:
-        options["communities"] = communities = _communities(arguments.communities)
-        options.setdefault("items", [item for items in communities.values() for item in items])
+        options["communities"] = "names" if arguments.communities == ["names"] else _communities(arguments.communities)
     if arguments.file is None:
         if arguments.n is not None:
             raise WorkbenchError("--n is the sample size of a matrix. Name the FILE that holds it.")
+        if isinstance(communities := options.get("communities"), dict):
+            options.setdefault("items", [item for items in communities.values() for item in items])
         sample = wb.datasets.bfi().replace(**options) if options else wb.datasets.bfi()
     else:
         sample = wb.read(arguments.file, arguments.n, **options)

@@ -139,8 +139,3 @@ def _check_link(link: object) -> str | None:
     if not isinstance(link, str) or not link.isprintable():
         raise WorkbenchError(f"link must be one line of text, such as a web address or a DOI, not {link!r}.")
     return link.strip()
-
-
-def is_web_address(link: str) -> bool:
-    """Only these become clickable in a document."""
-    return link.lower().startswith(("http://", "https://"))

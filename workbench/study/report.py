@@ -136,12 +136,7 @@ def _looks(state: State) -> list[Block]:
 
 def _log(state: State) -> pd.DataFrame:
     rows = [
-        (
-            e.time.replace(" ", "\u00a0"),
-            e.step,
-            e.detail + f" (the last of {counted(e.times, 'setting')})" * (e.times > 1),
-            e.mark,
-        )
+        (e.time, e.step, e.detail + f" (the last of {counted(e.times, 'setting')})" * (e.times > 1), e.mark)
         for e in state.log
     ]
     table = pd.DataFrame(rows, columns=["Time", "Step", "Detail", "Mark"])
