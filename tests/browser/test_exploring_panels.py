@@ -105,7 +105,7 @@ def test_prediction_error(tab):
     mse = tab.value("float(wb.cross_validate(study.exploration, wb.Full(), wb.KFold(5)).ds.mse.loc['Full', 'A2'])")
     expect(panel.get_by_role("row", name="A2")).to_contain_text(f"{mse:.3f}")
     click(panel, "A2")
-    expect(panel.get_by_role("img", name="Actual against predicted answers to A2")).to_be_visible()
+    expect(panel.get_by_role("img", name="Full: actual against predicted answers to A2")).to_be_visible()
     tab.screenshot("error", panel)
 
     panel.get_by_label("Ridge", exact=True).check()

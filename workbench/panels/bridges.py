@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.panels.exploring import ExploringPanel
+from workbench.panels.footer import File
 from workbench.panels.pieces import Picture, Text, button, checkbox, choose, columns, reveal, row, styled, tabs
 from workbench.panels.table import Column, Table, decimals
 from workbench.plots.figure import Figure
@@ -154,7 +155,8 @@ class BridgePanel(ExploringPanel):
             self.start("Ranking the bridges", self._rank)
 
     def study_changed(self, changed: frozenset[str]) -> None:
-        if "network" in changed and self.study.network is not None and self.awake and not self.background.in_job:
+        refitted = "network" in changed and self.study.network is not None and self.latest is None
+        if refitted and self.awake and not self.background.in_job:
             # In place of a redraw with no ranking, which would flicker under a slider.
             self.start("Ranking the bridges", self._rank)
             if self.latest is not None:
@@ -227,6 +229,10 @@ class BridgePanel(ExploringPanel):
             return self._stability().plot("cs")
         return self.latest.plot(self.index, stability=self._stability(), adjust=self.adjust)
 
+    def files(self) -> dict[str, File]:
+        stability = self._stability()
+        return super().files() | ({} if stability is None else {"Stability": ("stability.xlsx", stability.export)})
+
     def script(self) -> str:
         if self.latest is None:
             return ""
@@ -255,7 +261,12 @@ def _columns(ranking: pd.DataFrame, title: str) -> list[Column]:
             whisker=("lower", "upper") if stable else None,
         ),
         Column("median_rank", "Ranks", lambda node: f"{node['best_rank']} to {node['worst_rank']}", hint="Middle 95%"),
-        Column("top", "In top 3", lambda node: f"{node['top']:.0%}", hint="The share of resamples"),
+        Column(
+            "top",
+            "In\N{NO-BREAK SPACE}top\N{NO-BREAK SPACE}3",
+            lambda node: f"{node['top']:.0%}",
+            hint="The share of resamples",
+        ),
     ]
     worded = (ranking["label"] != ranking["node"]).any()
     return [column for column in known if column.name in ranking and (worded or column.name != "label")]

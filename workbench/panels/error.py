@@ -10,12 +10,13 @@ import ipywidgets as widgets
 import pandas as pd
 import xarray as xr
 
-import workbench as wb
+from workbench.errors import WorkbenchError
 from workbench.networks.method import Method
 from workbench.panels.exploring import ExploringPanel
 from workbench.panels.method_controls import METHODS, MethodControls
 from workbench.panels.pieces import Picture, Text, button, checkbox, choose, offer, reveal, row, styled, tabs
-from workbench.panels.scheme_controls import SchemeControls
+from workbench.panels.scatter import scatter_markup
+from workbench.panels.scheme_controls import SCHEMES, SchemeControls
 from workbench.panels.table import Column, Table, decimals
 from workbench.plots.decomposition import ACCEPTABLE_U_M, SHARES
 from workbench.plots.figure import Figure
@@ -92,8 +93,9 @@ class ErrorPanel(ExploringPanel):
         self.curve_control = widgets.Dropdown(options=list(_CURVES.items()), description="Draw")
         self.train_control = widgets.Dropdown(description="Training rows")
         self.picture, self._key, self._about, self._hint = Picture(), widgets.HTML(), Text(), Text(kind="hint")
+        self.scatter = widgets.HTML()
         choices = row(self.show_control, self.train_control, self.curve_control)
-        self._body = widgets.VBox([choices, self._about, self._key, self.table, self.picture, self._hint])
+        self._body = widgets.VBox([choices, self._about, self._key, self.table, self.scatter, self.picture, self._hint])
 
         self._tick(PAPER_METHODS)
         if self.latest is not None:
@@ -110,7 +112,7 @@ class ErrorPanel(ExploringPanel):
         self.on(self.add_button, self._add)
         for control in (self.show_control, self.curve_control, self.train_control):
             self.on(control, self.redraw)
-        self.on(self.table, self.redraw, "selected")
+        self.on(self.table, lambda: self.redraw(frozenset({"node"})), "selected")
         scheme_row = row(self.scheme_control, self.seed_control, self.group_control, self.begin_button)
         settings = widgets.VBox([row(self._boxes, self.more_button), self._adding, scheme_row])
         self.assemble([styled(settings, "wb-settings")], [self.why_empty, self._body])
@@ -207,23 +209,40 @@ class ErrorPanel(ExploringPanel):
         reveal(self._body, error is not None)
         if error is None:
             return
+        if changed == {"node"}:
+            self._draw_node()
+            return
         if self.shows in changed:
             self._take_up(error.ds)
-        show, train = self.show, self.train_control.value
+        show = self.show
         for widget in (self._key, self.table):
             reveal(widget, show == "nodes")
         reveal(self.train_control, show == "nodes" and len(self.train_control.options) > 1)
         reveal(self.curve_control, show == "curves")
         self._about.show(error if show == "summary" else None)
         self._hint.show()
+        self.picture.show(self.still() if show == "curves" else None, f"Learning curves: {self.curve_control.label}")
         if show == "nodes":
-            self._list_nodes(error.ds if train is None else error.ds.sel(train=train))
-        self._draw(error)
+            self._list_nodes(self._at_size())
+        self._draw_node()
+
+    def _at_size(self) -> xr.Dataset:
+        return self.latest.ds.sel(self._train())
+
+    def _draw_node(self) -> None:
+        markup = ""
+        try:
+            if self.show == "nodes" and self.node is not None:
+                predictions = self.latest.predictions(self.node, **self._train())
+                markup = scatter_markup(self._at_size().sel(node=self.node), predictions)
+        except WorkbenchError:  # the result comes from a saved study
+            markup = "<p>A saved study keeps no predictions. Cross-validate again to plot them.</p>"
+        self.scatter.value = markup
+        reveal(self.scatter, markup)
 
     def _take_up(self, ds: xr.Dataset) -> None:
         """Bring the controls into line with a new result."""
-        if not (self.background.in_job or self._preset):
-            self.background.cancel()
+        if self.changed_elsewhere() and not self._preset:
             self._read_settings(ds)
         sizes = ds["train"].values.tolist() if "train" in ds.dims else []
         if sizes != list(self.train_control.options):
@@ -265,15 +284,6 @@ class ErrorPanel(ExploringPanel):
             " ".join(self.latest.notes),
         )
 
-    def _draw(self, error: Any) -> None:
-        if self.show == "curves":
-            self.picture.show(self.still(), f"Learning curves: {self.curve_control.label}")
-        elif self.show == "nodes" and self.node is not None:
-            figure = error.plot_node(self.node, **self._train())
-            self.picture.show(figure, f"Actual against predicted answers to {self.node}")
-        else:
-            self.picture.show(None)
-
     def _train(self) -> dict[str, int]:
         return {} if self.train_control.value is None else {"train": self.train_control.value}
 
@@ -301,8 +311,5 @@ def _three_places(name: str, record: Mapping[str, Any]) -> str:
 def _from_code(code: str) -> Any:
     """A method or a scheme from its ``repr``, without running the text."""
     made: Any = ast.parse(code, mode="eval").body
-    kind = (
-        Method.kinds.get(made.func.id)
-        or {kind.__name__: kind for kind in (wb.KFold, wb.LeaveOneOut, wb.Holdout)}[made.func.id]
-    )
+    kind = {kind.__name__: kind for kind in [*Method.kinds.values(), *SCHEMES.values()]}[made.func.id]
     return kind(**{keyword.arg: ast.literal_eval(keyword.value) for keyword in made.keywords})

@@ -170,8 +170,7 @@ class ExplorePanel(ExploringPanel):
             self.absent_view.draw(None)
             return
         if "network" in changed:
-            if not (self.background.in_job or self._preset):
-                self.background.cancel()
+            if self.changed_elsewhere() and not self._preset:
                 self.method_control.value = network.method
             self._describe(network)
         show = self.show
@@ -196,7 +195,9 @@ class ExplorePanel(ExploringPanel):
             )
         counts, *cautions = network.method.describe(ds)
         self._counts.show(counts)
-        self._notes.show(*cautions, " ".join([f"n = {ds.attrs['n']:,}. {ds.attrs['data']}.", *network.notes]))
+        self._notes.show(
+            *cautions, " ".join([f"{ds.attrs['method']}, n = {ds.attrs['n']:,}. {ds.attrs['data']}.", *network.notes])
+        )
 
     def _r2(self, network: Network) -> Any:
         if self._rings[0] is not network:

@@ -23,6 +23,7 @@ class ExploringPanel(Panel):
         self.why_empty = Text(kind="hint")
         self.placeholder = widgets.VBox([self.why_empty, self.begin_button])
         self._groups: list[str] = []
+        self._seen: Any = None
         self.has_data = False
         self.on(self.begin_button, self.begin)
 
@@ -50,6 +51,14 @@ class ExploringPanel(Panel):
         self.why_empty.show(why if self.latest is None else None)
         self.begin_button.disabled = not self.has_data
         reveal(self.placeholder, self.latest is None)
+
+    def changed_elsewhere(self) -> bool:
+        """Whether the result is new, and not from the panel's own job. That job is then out of date, and ends."""
+        seen, self._seen = self._seen, self.latest
+        elsewhere = seen is not self._seen and not self.background.in_job
+        if elsewhere:
+            self.background.cancel()
+        return elsewhere
 
     def check_node(self, node: str) -> str:
         nodes = getattr(self.study.overview, "nodes", [])

@@ -1,7 +1,6 @@
 """The network that can be clicked."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import anywidget
@@ -13,9 +12,10 @@ from workbench.errors import WorkbenchError
 from workbench.networks.network import Network, check_network
 from workbench.panels.assets import asset
 from workbench.panels.still import Still
+from workbench.plots.edges import STROKES, edge_strokes
 from workbench.plots.figure import Figure
 from workbench.plots.layout import check_layout
-from workbench.plots.scene import MARGIN, RING, STROKES, Scene, compose, edge_strokes, outline
+from workbench.plots.scene import CORNERS, MARGIN, RING, Scene, compose, outline
 from workbench.validate import check_choice, unknown
 
 Edge = tuple[str, str]
@@ -139,17 +139,17 @@ def _serialise(ds: xr.Dataset, scene: Scene) -> dict[str, Any]:
         "matrix": scene.matrix,
         "margin": MARGIN,
         "ring": RING,
+        "index": scene.index.tolist(),
         "names": scene.names,
         "labels": ds["label"].values[scene.index].tolist(),
         "xy": scene.xy.tolist(),
-        "lettering": asdict(scene.lettering),
-        "communities": [
-            asdict(each) | {"outline": outline(each.corners).round(3).tolist()} for each in scene.communities
-        ],
+        "lettering": vars(scene.lettering),
+        "communities": [vars(each) for each in scene.communities],
+        "outlines": {str(each): outline(each).round(3).tolist() for each in CORNERS},
         "community": scene.community.tolist(),
         "faded": scene.faded.tolist(),
         "rings": None if scene.rings is None else scene.rings.tolist(),
-        "strokes": [asdict(stroke) for stroke in STROKES],
+        "strokes": [vars(stroke) for stroke in STROKES],
         "edges": {name: _floats(values) for name, values in vars(edges).items() if name != "texts"},
         "edge_texts": edges.texts,
         "pairs": {name: _floats(ds[name].values[pairs]) for name in _PAIR_NUMBERS if name in ds}

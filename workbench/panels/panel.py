@@ -208,8 +208,8 @@ class Panel(Still, widgets.VBox):
     def study_changed(self, changed: frozenset[str]) -> None:
         if not self.awake:
             return
-        if "data" in changed and not self.background.in_job:
-            self.background.cancel()
+        if "data" in changed and not self.background.in_job and self.background.cancel():
+            self.notice.show("Stopped, because the data have changed.")
         if changed & {"data", self.shows}:
             self.message.show()
         if changed & (self.follows - {"layout"}):
@@ -232,7 +232,8 @@ class Panel(Still, widgets.VBox):
         if self.active:
             self.redraw(EVERYTHING)
             with self.attempt(afresh=False):
-                self.wake()
+                if not self.background.busy:
+                    self.wake()
 
     def _count_views(self, change: Any) -> None:
         # Running a cell again leaves its old panel alive. That one must not slow down the new one.

@@ -1,6 +1,7 @@
 """The controls that choose how rows are divided for cross-validation."""
 
 import re
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -9,7 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.panels.pieces import reveal, styled
 from workbench.prediction.schemes import Holdout, KFold, LeaveOneOut, Scheme
 
-_KINDS = {"K folds": KFold, "Leave one out": LeaveOneOut, "Holdout (learning curves)": Holdout}
+SCHEMES = {"K folds": KFold, "Leave one out": LeaveOneOut, "Holdout (learning curves)": Holdout}
 _CURVE_POINTS = 6
 
 
@@ -17,7 +18,7 @@ class SchemeControls(widgets.HBox):
     """Reading ``scheme`` checks what was typed."""
 
     def __init__(self) -> None:
-        self.kind = widgets.Dropdown(options=list(_KINDS.items()), description="Scheme")
+        self.kind = widgets.Dropdown(options=list(SCHEMES.items()), description="Scheme")
         self.k = widgets.IntText(KFold().k, description="Folds")
         self.train = widgets.Text(description="Training rows", placeholder="all the others")
         self.test = widgets.IntText(Holdout().test, description="Test rows")
@@ -36,7 +37,7 @@ class SchemeControls(widgets.HBox):
 
     @scheme.setter
     def scheme(self, scheme: Scheme) -> None:
-        if type(scheme) not in _KINDS.values():
+        if type(scheme) not in SCHEMES.values():
             raise WorkbenchError(f"{scheme!r} is not a scheme. Use wb.KFold(10), wb.LeaveOneOut() or wb.Holdout().")
         self.kind.value = type(scheme)
         if isinstance(scheme, KFold):
@@ -49,7 +50,7 @@ class SchemeControls(widgets.HBox):
         """Fill in training sizes that suit ``n`` rows of ``p`` items, unless the user has set some."""
         if self.train.value == self._suggested and (self._suggested or self.kind.value is not Holdout):
             low, high = 2 * p + 10, n - Holdout().test
-            sizes = np.unique(np.geomspace(low, high, _CURVE_POINTS).round() // 10 * 10) if high > low else []
+            sizes: Any = np.unique(np.geomspace(low, high, _CURVE_POINTS).round() // 10 * 10) if high > low else []
             self.train.value = self._suggested = ", ".join(f"{size:.0f}" for size in sizes)
 
     def _reveal(self, _: object = None) -> None:

@@ -28,7 +28,7 @@ class Still:
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         bundle: dict[str, Any] = {"text/plain": repr(self), "application/vnd.jupyter.widget-view+json": view}
         figure = self.still()

@@ -80,7 +80,8 @@ class Table(anywidget.AnyWidget):
         self._page = max(min(self._page, (total - 1) // self._rows), 0)
         start = self._page * self._rows
         page = self.frame.iloc[start : start + self._rows]
-        cells = [self._cells(column, page.to_dict("records")) for column in self._columns]
+        records = page.to_dict("records")
+        cells = [self._cells(column, records) for column in self._columns]
         rows = [
             f'<tr data-act="row {at}" class="{"wb-chosen" * chosen}"><td>'
             f'<button data-act="row {at}" aria-pressed="{str(chosen).lower()}">{first}</button></td>'

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from workbench.errors import WorkbenchError
-from workbench.stats.arrays import Floats, Ints, edge_indices
+from workbench.stats.arrays import Bools, Floats, Ints, edge_indices
 from workbench.validate import unknown
 
 Layout = Mapping[str, Sequence[float]]
@@ -59,19 +59,20 @@ def _arrange(correlation: bytes, communities: tuple[str, ...]) -> Floats:
     precision = np.linalg.inv(np.frombuffer(correlation).reshape(p, p) + _RIDGE * np.eye(p))
     scale = np.sqrt(np.abs(np.diag(precision)))
     strength = np.abs(precision) / np.outer(scale, scale)
-    distance = _distances(strength, np.array(communities))
+    strangers = np.array(communities)[:, None] != np.array(communities)
+    distance = _distances(strength, strangers)
     first, second = edge_indices(p)
     strongest = np.argsort(-strength[first, second], kind="stable")[: min(3 * p, 200)]
-    return np.round(_spread(_least_stress(distance), first[strongest], second[strongest]), 4)
+    return np.round(_spread(_least_stress(distance), strangers, first[strongest], second[strongest]), 4)
 
 
-def _distances(strength: Floats, communities: Floats) -> Floats:
+def _distances(strength: Floats, strangers: Bools) -> Floats:
     """Shortest paths along strong edges, with a toll for leaving a community."""
     distance = 1 / (strength + 0.02)
     np.fill_diagonal(distance, 0)
     for via in range(len(distance)):
         np.minimum(distance, distance[:, via, None] + distance[via], out=distance)
-    return distance / distance.mean() + 0.8 * (communities[:, None] != communities)
+    return distance / distance.mean() + 0.8 * strangers
 
 
 def _least_stress(distance: Floats) -> Floats:
@@ -96,7 +97,7 @@ def _offsets(points: Floats) -> tuple[Floats, Floats]:
     return offset * (1 / np.maximum(length, 1e-9)), length
 
 
-def _spread(points: Floats, first: Ints, second: Ints) -> Floats:
+def _spread(points: Floats, strangers: Bools, first: Ints, second: Ints) -> Floats:
     """Fill the square, move nodes off the strongest edges, and keep them ``spacing`` apart."""
     least = spacing(len(points))
     points = _stretch(points.real) + 1j * _stretch(points.imag)
@@ -104,7 +105,8 @@ def _spread(points: Floats, first: Ints, second: Ints) -> Floats:
         direction, length = _offsets(points)
         if step >= _STEPS and length.min() >= least:
             break
-        points = points + 0.5 * (direction * np.maximum(1.04 * least - length, 0)).sum(axis=1)
+        wanted = least * (1.04 + 0.25 * strangers * (step < _STEPS))  # while it can, a gap between communities
+        points = points + 0.5 * (direction * np.maximum(wanted - length, 0)).sum(axis=1)
         if step < _STEPS:
             points += 0.4 * (1 - step / _STEPS) * _off_edges(points, first, second, 0.5 * least)
         # Walls that give a little, so that nodes neither line up along them nor meet in a corner.

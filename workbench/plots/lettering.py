@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 LINE_HEIGHT = 1.15
 
@@ -17,6 +18,7 @@ class Lettering:
     numbered: bool = False
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     """In ems. An estimate for DejaVu Sans, which is as wide as any font that a browser is likely to use."""
     return max(sum(map(_letter_width, line)) for line in text.split("\n"))

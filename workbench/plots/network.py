@@ -15,10 +15,11 @@ from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 
 from workbench.errors import WorkbenchError
+from workbench.plots.edges import STROKES
 from workbench.plots.figure import MUTED, Figure, literal, new_figure
 from workbench.plots.layout import Layout
 from workbench.plots.lettering import LINE_HEIGHT, shorten, text_width
-from workbench.plots.scene import MARGIN, RING, SHOWN, STROKES, Community, Scene, compose, outline
+from workbench.plots.scene import MARGIN, RING, SHOWN, Community, Scene, compose, outline
 from workbench.validate import check_choice
 
 _LEGEND_SIZE = 8
@@ -153,7 +154,8 @@ def _draw_graph(scene: Scene, ax: Axes) -> None:
         scaler.lines.append((ax.add_collection(lines), edges.width[mine], STROKES[at].dashes))  # type: ignore[arg-type]
     plate = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"}
     for first, second, words in zip(edges.first, edges.second, edges.texts, strict=False):
-        write(*(0.36 * xy[first] + 0.64 * xy[second]), words, 0.8 * lettering.size, va="center", color=_INK, bbox=plate)
+        x, y = 0.36 * xy[first] + 0.64 * xy[second]
+        write(x, y, words, 0.8 * lettering.size, va="center", color=_INK, bbox=plate)
 
     _draw_nodes(scene, xy, radius, ax)
     if scene.rings is not None:

@@ -7,7 +7,8 @@ function unpack(scene) {
   const floats = ({ buffer, byteOffset, byteLength }) =>
     new Float32Array(buffer.slice(byteOffset, byteOffset + byteLength));
   const all = (arrays) => Object.fromEntries(Object.entries(arrays).map(([name, bytes]) => [name, floats(bytes)]));
-  return { ...scene, edges: all(scene.edges), pairs: all(scene.pairs) };
+  const communities = scene.communities.map((each) => ({ ...each, outline: scene.outlines[each.corners] }));
+  return { ...scene, communities, edges: all(scene.edges), pairs: all(scene.pairs) };
 }
 
 const dashArray = (stroke) => stroke.dashes.map((length) => length * UNIT).join(" ") || null;

@@ -160,7 +160,8 @@ class View {
 
   choosePair(a, b) {
     if (this.model.get("pick") === "node") return;
-    const edge = [this.scene.names[a], this.scene.names[b]];
+    const { index, names } = this.scene;
+    const edge = [a, b].sort((one, other) => index[one] - index[other]).map((node) => names[node]);
     const before = this.model.get("selected_edges");
     const others = before.filter((each) => !each.every((name) => edge.includes(name)));
     const adding = others.length === before.length;
