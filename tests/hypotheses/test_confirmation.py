@@ -119,8 +119,16 @@ def test_factors_in_words(value, text):
 
 def test_nested_hypotheses_are_not_rivals_and_their_bound_is_given(bfi):
     result = wb.confirm(bfi, "(N1--N2, A5--E4, A3--E3) > 0; N1--N2 > (A5--E4, A3--E3) > 0")
-    assert (result.verdict.best, result.verdict.rival) == ("H2", "complement")
+    assert result.ds.probability.argmax("hypothesis") == 1
+    assert (result.verdict.supported, result.verdict.rival) == ("H1", "complement")
     assert "can never exceed 3.00" in str(result.verdict)
+
+
+def test_a_special_case_is_supported_when_it_beats_the_broader_hypothesis(bfi):
+    rest = "(A5--E4, A3--E3, A2--A3)"
+    result = wb.confirm(bfi, f"N1--N2 > 0 & {rest} > 0; N1--N2 > {rest} > 0")
+    assert result.bf("H2", "H1") == pytest.approx(4, rel=0.01)
+    assert result.verdict.supported == "H2"
 
 
 def test_a_best_hypothesis_that_fits_poorly_is_flagged(bfi):

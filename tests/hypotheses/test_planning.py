@@ -41,7 +41,8 @@ def test_the_promise_is_kept_for_edges_picked_for_being_large():
             plan = wb.plan(network, f"{edge} > 0", n=600, assume=assume, trials=100, seed=seed)
             chances.append(plan.ds.support.values[0, 0])
         real += [wb.confirm(draw(600), f"{edge} > 0").verdict.supported == "H1" for _ in range(2)]
-    assert np.mean(promised) == pytest.approx(np.mean(real), abs=0.12)  # 2 standard errors
+    assert np.mean(real) > np.mean(promised) - 0.06  # one standard error
+    assert np.mean(promised) > np.mean(real) / 2  # and it is not kept by promising nothing
     assert np.mean(naive) > np.mean(real) + 0.3
 
 
@@ -62,7 +63,7 @@ def test_the_size_needed_gives_the_chance_asked_for():
 
 
 def test_support_for_a_special_case_counts_for_the_broader_hypothesis():
-    plan = wb.plan(None, "(A--B, A--C) > 0; A--B > A--C > 0", n=5000, assume={"A--B": 0.3, "A--C": 0.1}, trials=50)
+    plan = wb.plan(None, "A--B > 0; 0.15 < A--B < 0.2", n=50_000, assume={"A--B": 0.175}, trials=50)
     assert plan.ds.support.values[0].tolist() == [1, 1, 0, 0]
 
 

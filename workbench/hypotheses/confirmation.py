@@ -39,7 +39,8 @@ class Confirmation(Result, kind="confirmation"):
     ``ds`` has, by ``hypothesis``: ``log_bf`` (natural log, against the unconstrained model) and its numerical error
     ``log_bf_error``; ``log_fit`` and ``log_complexity``, whose difference it is; ``log_order_fit`` (the part of the
     fit that is due to inequalities); ``log_prior``, ``log_probability`` and ``probability``. ``nested`` is true where
-    ``hypothesis`` is a special case of ``other``. By ``edge`` it has ``partial``, ``z_se``, ``lower`` and ``upper`` (95%).
+    ``hypothesis`` is a special case of ``other``. By ``edge`` it has ``partial``, ``z_se``, and the 95%
+    interval ``lower`` to ``upper``.
     """
 
     def __init__(self, ds: xr.Dataset, sample: Data | None = None) -> None:
@@ -186,7 +187,7 @@ def confirm(
     else:
         log_prior = rivals.log_priors(prior_probabilities)
     variables = weigh(rivals, evidence, prior_sd, log_prior, seed)
-    attrs["notes"] += _notes(variables, rivals, Prior(prior_sd, len(evidence.nodes)))
+    attrs["notes"].extend(_notes(variables, rivals, Prior(prior_sd, len(evidence.nodes))))
     settings = {"prior_sd": prior_sd, "null": bool(null), "null_name": rivals.null_name, "seed": seed}
     attrs = stamp(hypotheses={h.name: h.text for h in rivals.stated}, **settings, **attrs)
     coords = {**rivals.coords, "other": rivals.names, "edge": rivals.edge_names}

@@ -91,8 +91,8 @@ def detectable(
     {'exploration': 0.23, 'confirmation': 0.2, 'unsplit': 0.16}
     """
     if isinstance(sample, Sample | pd.DataFrame):
-        sample = as_sample(sample)
-        sample, items = sample.n, len(sample.nodes) if items is None else items
+        data = as_sample(sample)
+        sample, items = data.n, len(data.nodes) if items is None else items
     n, p = check_integer("The number of rows", sample, 1, LARGEST_N), check_integer("items", items, 2, MOST_NODES)
     power, seed = check_number("power", power, 0.5, 0.999, closed=True), check_seed(seed)
     explored = int(check_number("explore_share", explore_share, 0, 1) * n + 1e-9)
@@ -124,6 +124,6 @@ def _bars(n: int, prior: Prior, one_sided: bool, seed: int) -> tuple[float, floa
     nothing = Estimate.from_covariance(np.eye(prior.p), n)
     se, slope, sd = foresee(nothing.correlation, n, prior, np.random.default_rng(seed))
     means = np.linspace(0, 8 * sd, 400)
-    two_sided, positive, _ = EdgePosterior(nothing, prior, means, np.full_like(means, sd), False).log_bayes_factors()
-    present = np.interp(np.log(DECISIVE), positive if one_sided else two_sided, means)
-    return se, present / slope, np.interp(-np.log(DECISIVE), two_sided, means) / slope
+    log_bf = EdgePosterior(nothing, prior, means, np.full_like(means, sd), False).log_bayes_factor
+    present = np.interp(np.log(DECISIVE), log_bf(int(one_sided)), means)
+    return se, present / slope, np.interp(-np.log(DECISIVE), log_bf(0), means) / slope

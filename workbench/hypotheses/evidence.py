@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from workbench.stats.arrays import Floats, Ints, outer, unit_diagonal
 from workbench.stats.edge_posterior import edge_posterior
 from workbench.stats.estimate import normal_edge_covariance
 
-Data = Sample | pd.DataFrame | Mapping[Any, Sample | pd.DataFrame]
+Data: TypeAlias = Sample | pd.DataFrame | Mapping[Any, Sample | pd.DataFrame]
 
 
 class Evidence:
@@ -52,7 +52,7 @@ class Evidence:
         for group, sample in self.samples.items():
             own = np.flatnonzero([edge.group == group for edge in edges])
             if len(own):
-                first, second = edge_positions([edges[i] for i in own], sample.nodes)
+                first, second = edge_positions([edges[i] for i in own.tolist()], sample.nodes)
                 mean[own], block = edge_posterior(sample.estimate, prior_sd, seed).of_edges(first, second)
                 covariance[own[:, None], own] = steadied(block, sample, first, second)
         return mean, covariance

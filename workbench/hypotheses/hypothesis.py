@@ -57,6 +57,8 @@ class Hypothesis(Reported):
         ]:
             if count > most:
                 raise WorkbenchError(f"{name} has {count:,} {noun}, and the limit is {most:,}. Test a smaller part.")
+        if not self.edges:
+            raise self._refusal("names no edge. Write one as two nodes joined by --")
         self._columns = {edge: column for column, edge in enumerate(sorted(self.edges, key=lambda edge: edge.key))}
         for term in terms:
             self._check_numbers(term)

@@ -59,6 +59,7 @@ def parse_hypotheses(
 
 
 def _texts(hypotheses: Any) -> list[tuple[str | None, str]]:
+    entries: list[tuple[str | None, Any]]
     if hasattr(hypotheses, "items"):
         entries = [(str(key), value) for key, value in hypotheses.items()]
     elif isinstance(hypotheses, Iterable) and not isinstance(hypotheses, str | bytes):

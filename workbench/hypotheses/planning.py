@@ -37,9 +37,10 @@ class Plan(Result, kind="plan"):
     """What a confirmation can be expected to show.
 
     ``ds`` has, by ``n``: ``decisive`` (the chance that the verdict supports some hypothesis), ``misleading`` (that
-    it supports a false one) and, by ``hypothesis`` too, ``support`` (that it supports this one, or a special case of it). The same three with the prefix ``curve_`` run
-    over a wider range, ``size``. ``true`` is the chance that each hypothesis holds. By ``edge``, ``seen`` is the
-    explored or assumed partial correlation, and ``expected`` (95%: ``lower`` to ``upper``) what the plan expects.
+    it supports a false one) and, by ``hypothesis`` too, ``support`` (that it supports this one, or a special case of
+    it). The same three with the prefix ``curve_`` run over a wider range, ``size``. ``true`` is the chance that
+    each hypothesis holds. By ``edge``, ``seen`` is the explored or assumed partial correlation, and ``expected``
+    (95%: ``lower`` to ``upper``) what the plan expects.
     """
 
     def needed(self, chance: float = 0.8, hypothesis: str | None = None) -> int | None:

@@ -132,8 +132,8 @@ class Rivals:
         means, covariances = self._on_scale(means, covariances)
         fits = []
         for region in self._regions:
-            log_density, *given = region.given_equalities(means, covariances)
-            fits.append(log_density + rough_log_probabilities(region.greater, *given, rng))
+            log_density, centres, spreads = region.given_equalities(means, covariances)
+            fits.append(log_density + rough_log_probabilities(region.greater, centres, spreads, rng))
         if self._complement:
             covered = np.array(fits)[self._covering]
             fits.append(self._complement.rough_log_probabilities(covered, means, covariances, rng))
@@ -153,8 +153,8 @@ class Rivals:
     def _shares(self, mean: Floats, covariance: Floats, rng: np.random.Generator) -> Shares:
         densities, orders = np.zeros(len(self.names)), []
         for index, region in enumerate(self._regions):
-            densities[index], *given = region.given_equalities(mean, covariance)
-            orders.append(log_probability(region.greater, *given, rng))
+            densities[index], centre, spread = region.given_equalities(mean, covariance)
+            orders.append(log_probability(region.greater, centre, spread, rng))
         if self._complement:
             orders.append(self._complement.log_probability([orders[i] for i in self._covering], mean, covariance, rng))
         log_order, error = np.transpose(orders)

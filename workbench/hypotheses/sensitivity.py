@@ -18,7 +18,7 @@ class Sensitivity(Result, kind="sensitivity"):
     """A confirmation across prior SDs.
 
     ``ds`` has ``log_bf``, ``log_bf_error``, ``log_probability`` and ``probability`` by ``prior_sd`` and
-    ``hypothesis``. Its attribute ``best`` names the most probable one under the confirmation's own prior.
+    ``hypothesis``. Its attribute ``best`` names the one that leads under the confirmation's own prior.
     """
 
     @property

@@ -9,6 +9,7 @@ import xarray as xr
 from workbench.stats.arrays import Bools, Floats, Ints
 
 DECISIVE = 3
+_DECISIVE_IF_NESTED = 1.01 * DECISIVE  # a bound of exactly 3 is common, and numerical error must not cross it
 _STRENGTHS = ((100, "extreme"), (30, "very strong"), (10, "strong"), (DECISIVE, "moderate"))  # Lee & Wagenmakers
 _POOR_FIT = 0.05
 
@@ -20,9 +21,17 @@ def against_rivals(log_posterior: Floats, nested: Bools) -> tuple[Ints, Floats]:
     return rivals.argmax(axis=-1), log_posterior - rivals.max(axis=-1)
 
 
+def leader(log_posterior: Floats, nested: Bools) -> Ints:
+    """The most probable hypothesis; or, if it is nested in others that it does not beat decisively, the broadest."""
+    top = log_posterior.argmax(axis=-1)
+    lead = log_posterior.max(axis=-1, keepdims=True) - log_posterior
+    unbeaten = nested[top] & (lead < math.log(_DECISIVE_IF_NESTED))
+    return np.where(unbeaten.any(axis=-1), (unbeaten * nested.sum(axis=0)).argmax(axis=-1), top)
+
+
 def supported(log_posterior: Floats, nested: Bools) -> Ints:
-    """The index of the most probable hypothesis if it beats its strongest rival decisively, and otherwise -1."""
-    best = log_posterior.argmax(axis=-1)
+    """The index of the leader if it beats its strongest rival decisively, and otherwise -1."""
+    best = leader(log_posterior, nested)
     log_odds = np.take_along_axis(against_rivals(log_posterior, nested)[1], best[..., None], axis=-1)[..., 0]
     return np.where(log_odds > math.log(DECISIVE), best, -1)
 
@@ -42,7 +51,7 @@ def factor_text(log: float) -> str:
 
 @dataclass(frozen=True)
 class Verdict:
-    """``best`` is the most probable hypothesis, and ``rival`` the strongest that is not nested with it."""
+    """``best`` is the hypothesis that leads, and ``rival`` the strongest that is not nested with it."""
 
     best: str
     rival: str
@@ -63,7 +72,7 @@ def verdict(ds: xr.Dataset) -> Verdict:
     names, nested = ds["hypothesis"].values.tolist(), ds["nested"].values
     log_bf, log_posterior = ds["log_bf"].values, ds["log_probability"].values
     rivals, log_odds = against_rivals(log_posterior, nested)
-    best = int(log_posterior.argmax())
+    best, top = int(leader(log_posterior, nested)), int(log_posterior.argmax())
     rival, decisive = int(rivals[best]), bool(supported(log_posterior, nested) >= 0)
     words = [called(name) for name in names]
     factor = float(log_bf[best] - log_bf[rival])
@@ -80,11 +89,6 @@ def verdict(ds: xr.Dataset) -> Verdict:
             "null": f"for the null ({ds['sentence'].values[best][:-1]})",
         }.get(names[best], f"for {names[best]}")
         text = f"There is {strength} evidence {claim}. {comparison}"
-        for wider in np.flatnonzero(nested[best] & (log_posterior[best] - log_posterior < math.log(DECISIVE)))[:1]:
-            text += (
-                f" The data do not tell it from the broader {words[wider]}, so this verdict is about what the two "
-                "share."
-            )
     else:
         text = f"The data do not decide between {words[best]} and {words[rival]}. {comparison}"
         text += f" A verdict needs more than {DECISIVE}."
@@ -93,6 +97,11 @@ def verdict(ds: xr.Dataset) -> Verdict:
                 f" They do support the broader {words[wider]}, by {factor_text(log_odds[wider])} to 1 "
                 f"against {words[rivals[wider]]}."
             )
+    if top != best:
+        text += (
+            f" The narrower {words[top]} is {factor_text(log_posterior[top] - log_posterior[best])} times as "
+            f"probable as {words[best]}, which is too little to establish what that adds."
+        )
     return Verdict(names[best], names[rival], factor, decisive, text, tuple(_cautions(ds, best, words)))
 
 

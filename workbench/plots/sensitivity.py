@@ -73,7 +73,7 @@ def _factor_axis(ax: Axes, threshold: float) -> None:
     """For values in powers of ten, which may be far too large for a float. The undecided band is shaded."""
     ax.axhspan(-np.log10(threshold), np.log10(threshold), color="0.92", linewidth=0, zorder=0)
     low, high = ax.get_ylim()
-    powers = MaxNLocator(7, integer=True).tick_values(low, high)
+    powers = np.array(MaxNLocator(7, integer=True).tick_values(low, high))
     if high - low > 12:
         # One rival that is ruled out entirely would otherwise flatten all the others.
         ax.set_yscale("symlog", linthresh=2, linscale=1.2)

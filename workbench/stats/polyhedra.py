@@ -52,7 +52,7 @@ def irredundant(rows: Floats) -> Floats:
 
 
 def holds(rows: Floats, points: Floats) -> Bools:
-    return (points @ rows[:, :-1].T > rows[:, -1] + 1e-14).all(axis=-1)
+    return np.asarray((points @ rows[:, :-1].T > rows[:, -1] + 1e-14).all(axis=-1))
 
 
 def _keys(rows: Floats) -> list[bytes]:

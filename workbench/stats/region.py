@@ -35,7 +35,7 @@ class Region:
 
     @property
     def involved(self) -> Bools:
-        return np.vstack([self.equal, self.greater])[:, :-1].any(axis=0)
+        return np.count_nonzero(np.vstack([self.equal, self.greater])[:, :-1], axis=0) > 0
 
     @property
     def is_sliver(self) -> bool:
