@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from workbench.networks.method import Fit, Method, check_testable, count_edges, interval_details
-from workbench.stats.arrays import edge_indices, edge_matrix
+from workbench.stats.arrays import Floats, edge_indices, edge_matrix
 from workbench.stats.corrections import CORRECTIONS, adjust
 from workbench.stats.estimate import Estimate
 from workbench.validate import check_choice, check_number
@@ -59,16 +59,21 @@ class NHST(Method):
 
 class _TestedFit(Fit):
     def __init__(self, estimate: Estimate, method: NHST) -> None:
-        edges = edge_indices(estimate.p)
-        self._z = np.arctanh(estimate.partial[edges])
-        self._z_se = np.sqrt(estimate.edge_variance[edges] / (estimate.n - estimate.p - 1))
-        self._p_values = {"p_value": 2 * ndtr(-np.abs(self._z) / self._z_se)}
-        adjusted = adjust(self._p_values["p_value"], method.correction)
+        self._z = np.arctanh(estimate.partial)
+        self._z_se = np.sqrt(estimate.edge_variance / (estimate.n - estimate.p - 1))
+        self._correction = method.correction
         if method.correction:
-            self._p_values["p_adjusted"] = adjusted
-        super().__init__(estimate, edge_matrix(adjusted < method.alpha, estimate.p))
+            present = self._p_values()["p_adjusted"] < method.alpha
+        else:  # folds need only the graph, and the critical value is cheaper than the p-values
+            present = np.abs(self._z) > -ndtri(method.alpha / 2) * self._z_se
+        super().__init__(estimate, present)
+
+    def _p_values(self) -> dict[str, Floats]:
+        edges = edge_indices(len(self._z))
+        values = {"p_value": 2 * ndtr(-np.abs(self._z[edges]) / self._z_se[edges])}
+        if self._correction:
+            values["p_adjusted"] = adjust(values["p_value"], self._correction)
+        return {name: edge_matrix(each, len(self._z), fill=1) for name, each in values.items()}
 
     def edge_details(self) -> dict[str, NDArray[Any]]:
-        p = self.estimate.p
-        details = interval_details(edge_matrix(self._z, p), edge_matrix(self._z_se, p))
-        return details | {name: edge_matrix(values, p, fill=1) for name, values in self._p_values.items()}
+        return interval_details(self._z, (self._z_se + self._z_se.T) / 2) | self._p_values()

@@ -121,10 +121,10 @@ def label_methods(methods: Method | Iterable[Method]) -> dict[str, Method]:
 
 
 def _per_task(validation: Validation) -> int:
-    """The number of fits that take about a tenth of a second."""
+    """The number of fits that take about a tenth of a second. A task holds all their rows at once."""
     n, p = validation.rows.values.shape
     iterative = validation.estimator.correlation != "pearson" or np.isnan(validation.rows.values.sum())
-    return max(1, min(40, (400_000 if iterative else 2_000_000) // (min(n, 2000) * p + 2 * p**3)))
+    return max(1, min(40, (400_000 if iterative else 2_000_000) // (n * p + 2 * p**3)))
 
 
 def _hold_out(validation: Validation, scheme: Holdout, seed: int, running: dict[str, Any]) -> dict[int, Tally]:

@@ -1,7 +1,9 @@
 """The work of cross-validation, on plain arrays: fit every method to the training rows, and score the test rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from workbench.stats.pearson import Pearson
 from workbench.stats.predictions import predict_scores
 from workbench.stats.rows import Rows, Scale
 from workbench.stats.theil import decompose, observed_mean, ratio
+
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,16 @@ class Batch:
     trials: list[dict[str, Floats]] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
+    def attempt(self, step: Callable[[Given], Made], folds: Mapping[int, Given]) -> dict[int, Made]:
+        """Take each fold through one step, and note why any could not be fitted."""
+        made = {}
+        for fold, given in folds.items():
+            try:
+                made[fold] = step(given)
+            except Unfittable as error:
+                self.failures.append(str(error))
+        return made
+
 
 @dataclass(frozen=True)
 class Validation:
@@ -89,14 +104,14 @@ class Validation:
 
     def folds(self, whole: Pearson | None, tests: Sequence[Ints]) -> Batch:
         """``whole`` is the estimate of all the rows, if it is one whose cross-products can be updated."""
-        batch, fitted = Batch(), []
-        for test in tests:
-            try:
-                estimate = self._without(whole, test)
-                fitted.append((estimate.scale, self._fit(estimate), test))
-            except Unfittable as error:
-                batch.failures.append(str(error))
-        batch.tested = [Tested.join([self._test(*fold) for fold in fitted])] if fitted else []
+        batch = Batch()
+        # One stage at a time for all the folds, which keeps each stage's code in the processor's cache.
+        estimates = batch.attempt(partial(self._without, whole), dict(enumerate(tests)))
+        fitted = batch.attempt(self._fit, estimates)
+        folds = [(estimates[fold].scale, precisions, tests[fold]) for fold, precisions in fitted.items()]
+        if folds and len({len(test) for test in tests}) == 1 and not np.isnan(self.rows.values[np.array(tests)]).any():
+            folds = [_stack(*zip(*folds, strict=True))]
+        batch.tested = [Tested.join([self._test(*fold) for fold in folds])] if folds else []
         return batch
 
     def _without(self, whole: Pearson | None, test: Ints) -> Estimate:
@@ -109,20 +124,33 @@ class Validation:
         return [method.fit(estimate).precision for method in self.methods]
 
     def _test(self, scale: Scale, precisions: Sequence[Floats], test: Ints) -> Tested:
-        rows, p = self.rows.take(test), len(scale.sd)
-        actual = scored = scale.standardise(rows)
-        if self.own_scale:
-            actual = actual - observed_mean(actual)
-            scored = actual * ratio(np.ones(p), np.sqrt(observed_mean(actual**2)), 1)
-            actual = scored * np.sqrt(1 - 1 / len(rows))
-        predicted, likelihood = np.empty((len(precisions), *actual.shape)), np.empty((len(precisions), len(rows)))
-        edges = np.empty_like(likelihood)
-        for place, precision in enumerate(precisions):
-            predicted[place], likelihood[place] = predict_scores(precision, scored)
-            edges[place] = (np.count_nonzero(precision) - p) / 2
+        """Score one fold, or a stack of them."""
+        rows, p = self.rows.take(test), scale.sd.shape[-1]
+        actual, shrink = scale.standardise(rows), 1.0
         if self.own_scale:  # the paper's scores have divisor n − 1, and so has the covariance in its likelihood
-            predicted *= np.sqrt(1 - 1 / len(rows))
-        return Tested(test, actual, predicted, scale.restore(predicted, rows), likelihood, edges)
+            actual, shrink = actual - observed_mean(actual), (1 - 1 / len(rows)) ** 0.5
+            actual *= ratio(np.ones(p), np.sqrt(observed_mean(actual**2)), 1)
+        predicted, likelihood = map(np.array, zip(*(predict_scores(each, actual) for each in precisions), strict=True))
+        predicted *= shrink
+        edges = (np.count_nonzero(precisions, axis=(-2, -1))[..., None] - p) / 2 * np.ones(test.shape)
+        by_row = (len(precisions), test.size)
+        return Tested(
+            test.ravel(),
+            shrink * actual.reshape(-1, p),
+            predicted.reshape(*by_row, p),
+            scale.restore(predicted, rows).reshape(*by_row, p),
+            likelihood.reshape(by_row),
+            edges.reshape(by_row),
+        )
+
+
+def _stack(
+    scales: Sequence[Scale], precisions: Sequence[list[Floats]], tests: Sequence[Ints]
+) -> tuple[Scale, list[Floats], Ints]:
+    """Folds of one size as a single fold with one more dimension, so that single rows are scored in bulk."""
+    mean, sd, slopes = (np.array([getattr(scale, name) for scale in scales]) for name in ("mean", "sd", "slopes"))
+    by_method = [np.array(each) for each in zip(*precisions, strict=True)]
+    return Scale(mean[:, None], sd[:, None], slopes), by_method, np.array(tests)
 
 
 def training_error(estimate: Estimate, precisions: Sequence[Floats], rows: Rows) -> Floats:

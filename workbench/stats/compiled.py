@@ -1,6 +1,5 @@
 """How loops are compiled, and the one that they share. Importing this module imports numba."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -15,7 +14,9 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 # For a loop that only compiled code calls. It is cached with its callers.
-nested = numba.njit(**_OPTIONS | {"no_cpython_wrapper": True, "_nrt": False})
+_NESTED: dict[str, Any] = {"no_cpython_wrapper": True, "_nrt": False}
+nested = numba.njit(**_OPTIONS, **_NESTED)
+_UNSIGNED: Any = numba.uint64  # spares the test for a negative index
 
 
 def compiled(loop: Callable[..., Any]) -> Any:
@@ -27,21 +28,13 @@ def compiled(loop: Callable[..., Any]) -> Any:
 
 
 @nested
-def cholesky(matrix: Floats, size: int) -> float:
-    """Factor the leading lower triangle in place, with reciprocals on the diagonal.
-
-    Returns the log-determinant, which is not finite unless the matrix is positive definite.
-    """
-    logarithm = 0.0
+def eliminate(matrix: Floats, size: int, rows: int) -> None:
+    """Turn the leading lower triangle into L D L', with D on the diagonal. Further ``rows`` are solved along."""
     for j in range(size):
-        pivot = matrix[j, j]
-        for k in range(j):
-            pivot -= matrix[j, k] * matrix[j, k]
-        logarithm += math.log(pivot)
-        matrix[j, j] = scale = 1 / math.sqrt(pivot)
-        for i in range(j + 1, size):
-            total = matrix[i, j]
-            for k in range(j):
-                total -= matrix[i, k] * matrix[j, k]
-            matrix[i, j] = total * scale
-    return logarithm
+        scale = 1 / matrix[j, j]
+        for i in range(_UNSIGNED(j + 1), _UNSIGNED(rows)):
+            matrix[j, i] = matrix[i, j]
+            share = matrix[i, j] = matrix[i, j] * scale
+            if share != 0:
+                for k in range(_UNSIGNED(j + 1), _UNSIGNED(i + 1)):
+                    matrix[i, k] -= share * matrix[j, k]

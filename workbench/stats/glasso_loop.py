@@ -6,7 +6,7 @@ They allocate nothing and use no array expression, which keeps their compilation
 import math
 
 from workbench.stats.arrays import Floats
-from workbench.stats.compiled import cholesky, compiled, nested
+from workbench.stats.compiled import compiled, eliminate, nested
 
 _MAX_PASSES = 1000
 _ROUGH = 0.05  # the tolerance of a first visit, as a share of the penalty
@@ -34,7 +34,11 @@ def advance(
     ``states`` holds each penalty's fitted covariance matrix and slopes, and ``tolerances`` their accuracy, which is 0
     until it is visited. Returns the penalty that was worked on, its last change, loss and duality gap.
     """
-    low, high = _neighbours(tolerances, index)
+    low, high = max(index - 1, 0), index + 1  # the nearest visited on either side; both ends of the grid always are
+    while not tolerances[low]:
+        low -= 1
+    while not tolerances[high]:
+        high += 1
     if tolerances[index]:
         tolerances[index] = tolerances[index] / 10 if tolerances[index] > 1e-5 else final
     else:
@@ -52,17 +56,6 @@ def advance(
     if abs(gap) < math.inf:
         _raise_floors(floors, penalties, low, index, high, found, sizes)
     return index, change, found[0], gap
-
-
-@nested
-def _neighbours(tolerances: Floats, index: int) -> tuple[int, int]:
-    """The nearest visited penalties on either side. The two ends of the grid are always visited."""
-    low, high = max(index - 1, 0), index + 1
-    while not tolerances[low]:
-        low -= 1
-    while not tolerances[high]:
-        high += 1
-    return low, high
 
 
 @nested
@@ -138,9 +131,12 @@ def _assess(
             if value != 0:
                 square = value * value / (precision[i, i] * precision[j, j])
                 sizes[int(math.sqrt(math.sqrt(square)) * (len(sizes) - 1)) if 0 < square < 1 else 0] += 1
-    dual, loss = p + cholesky(other, p), -cholesky(factor, p)
-    eigenvalue = squares = 0.0
+    eliminate(other, p, p)
+    eliminate(factor, p, p)
+    dual = loss = eigenvalue = squares = 0.0
     for i in range(p):
+        dual += 1 + math.log(other[i, i])
+        loss -= math.log(factor[i, i])
         row = 0.0
         for k in range(p):
             other[i, k] = 0.0

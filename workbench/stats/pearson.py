@@ -18,14 +18,20 @@ from workbench.stats.sandwich import (
     z_change,
 )
 
+_MOST_KEPT_CELLS = 2**18
+
 
 class Pearson(Sandwich):
+    _kept: Floats | None = None  # the centred rows, where a copy of them is small
+
     def __init__(self, rows: Rows, robust: bool) -> None:
         n, p = rows.values.shape
         self._design = design = Design(rows.covariates)
         self._mean = np.ones(n) @ rows.values / n
         self._slopes = design.scores.T @ rows.values / n
         self.rows = rows
+        if n * p <= _MOST_KEPT_CELLS:
+            self._kept = self._centred(slice(None))
         products = np.zeros((p, p))
         for block in row_blocks(n, p):
             centred = self._centred(block)
@@ -39,10 +45,10 @@ class Pearson(Sandwich):
 
     def without(self, left_out: Ints) -> "Pearson | None":
         """The estimate of the other rows, from updated cross-products; None where it must be made afresh."""
-        n = len(self.rows.values) - len(left_out)
+        n = len(self.rows) - len(left_out)
         if self.rows.covariates.size or len(left_out) > n:
             return None
-        centred = self.rows.values[left_out] - self._mean
+        centred = self._centred(left_out)
         shift = np.add.reduce(centred) / n
         products = self._products - centred.T @ centred - n * outer(shift)
         if not (products.diagonal() > self._products.diagonal() / 2).all():  # the subtraction would lose digits
@@ -50,6 +56,8 @@ class Pearson(Sandwich):
         return _Remainder(self, left_out, self._mean - shift, products)
 
     def _centred(self, index: Ints | slice) -> Floats:
+        if self._kept is not None:
+            return self._kept[index]
         centred = self.rows.values[index] - self._mean
         if self._design.size:
             centred -= self._design.scores[index] @ self._slopes

@@ -1,11 +1,8 @@
 """Each node's predictions from the others, under a precision matrix."""
 
-import math
-
 import numpy as np
-from scipy.linalg import lapack
 
-from workbench.stats.arrays import Floats, identity, row_blocks
+from workbench.stats.arrays import Floats, diagonal, identity, row_blocks
 
 
 def regression_slopes(precision: Floats) -> Floats:
@@ -13,24 +10,21 @@ def regression_slopes(precision: Floats) -> Floats:
     return identity(len(precision)) - precision / precision.diagonal()[:, None]
 
 
-def log_determinant(matrix: Floats) -> float:
-    """Of a symmetric matrix; NaN unless it is positive definite."""
-    factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=False)
-    return math.nan if failed else 2 * np.add.reduce(np.log(factor.diagonal()))
-
-
 def predict_scores(precision: Floats, scores: Floats) -> tuple[Floats, Floats]:
     """The expectation of each standard score given the row's other answers, and each row's log-likelihood.
 
     A missing (NaN) predictor is integrated out, so it carries nothing over from the target. The log-likelihood
-    is log det Θ − z'Θz, for the answers that the row has.
+    is log det Θ − z'Θz, for the answers that the row has. Complete scores may come as a stack, with a matrix for each.
     """
     missing = np.isnan(scores)
-    if not missing.any():
-        weighted = scores @ precision
-        return scores - weighted / precision.diagonal(), log_determinant(precision) - np.vecdot(weighted, scores)
-    filled = np.where(missing, 0, scores)
-    predicted, likelihood = predict_scores(precision, filled)
+    gaps_exist = missing.any()
+    filled = np.where(missing, 0, scores) if gaps_exist else scores
+    weighted = filled @ precision
+    log_determinant = 2 * np.log(diagonal(np.linalg.cholesky(precision))).sum(axis=-1, keepdims=True)
+    predicted = filled - weighted / diagonal(precision)[..., None, :]
+    likelihood = log_determinant - np.vecdot(weighted, filled)
+    if not gaps_exist:
+        return predicted, likelihood
     counts = missing.sum(axis=1)
     for count in np.unique(counts[counts > 0]):
         alike = np.flatnonzero(counts == count)
@@ -44,5 +38,5 @@ def predict_scores(precision: Floats, scores: Floats) -> tuple[Floats, Floats]:
             weighted = imputed @ precision
             marginal = precision.diagonal() - np.sum(slopes * across, axis=1)
             predicted[rows] = imputed - weighted / np.where(missing[rows], np.inf, marginal)
-            likelihood[rows] = log_determinant(precision) - np.linalg.slogdet(among)[1] - np.vecdot(weighted, imputed)
+            likelihood[rows] = log_determinant - np.linalg.slogdet(among)[1] - np.vecdot(weighted, imputed)
     return predicted, likelihood

@@ -3,7 +3,7 @@
 import math
 
 from workbench.stats.arrays import Floats, Ints
-from workbench.stats.compiled import cholesky, compiled
+from workbench.stats.compiled import compiled, eliminate
 
 
 @compiled
@@ -13,7 +13,7 @@ def complete_covariance(work: Floats, neighbours: Ints, tolerance: float, max_sw
     ``neighbours`` lists the graph's cells as flat indices, in order. ``work`` is (4, p, p); its first two
     matrices start as the correlations.
     """
-    correlation, fitted, factor, slopes, implied = work[0], work[1], work[2], work[3, 0], work[3, 1]
+    correlation, fitted, factor, implied = work[0], work[1], work[2], work[3, 0]
     p = len(correlation)
     gap, before, stride = 0.0, 1.0, 1.0
     for sweep in range(max_sweeps):
@@ -25,21 +25,16 @@ def complete_covariance(work: Floats, neighbours: Ints, tolerance: float, max_sw
             count = end - start
             for i in range(count):
                 row = neighbours[start + i] - offset
-                slopes[i] = correlation[node, row]
+                factor[count, i] = correlation[node, row]
                 for j in range(i + 1):
                     factor[i, j] = fitted[row, neighbours[start + j] - offset]
-            cholesky(factor, count)
-            for i in range(count):
-                total = slopes[i]
-                for k in range(i):
-                    total -= factor[i, k] * slopes[k]
-                slopes[i] = total * factor[i, i]
+            eliminate(factor, count, count + 1)
             for other in range(p):
                 implied[other] = -fitted[node, other]
             for i in range(count - 1, -1, -1):
-                slope, row = slopes[i] * factor[i, i], neighbours[start + i] - offset
+                slope, row = factor[count, i], neighbours[start + i] - offset
                 for k in range(i):
-                    slopes[k] -= factor[i, k] * slope
+                    factor[count, k] -= factor[i, k] * slope
                 for other in range(p):
                     implied[other] += fitted[row, other] * slope
             implied[node] = 0.0
