@@ -140,6 +140,15 @@ def test_other_text_among_answers_is_refused_until_declared(items, levels):
     assert_frame_equal(wb.Sample(frame, missing_codes=caught.value.candidates, **options).frame, items)
 
 
+def test_a_code_among_text_answers_is_never_taken_for_a_level(items):
+    frame = worded(items)
+    frame.iloc[5, 0] = "-99"
+    with pytest.raises(Ambiguous, match="missing_codes") as caught:
+        wb.Sample(frame, levels=LEVELS)
+    assert caught.value.candidates == ["-99"]
+    assert np.isnan(wb.Sample(frame, levels=LEVELS, missing_codes=[-99]).frame.iloc[5, 0])
+
+
 @pytest.mark.parametrize("levels", ["Never", {"Never", "Often"}, ["Never", "never"], {"Never": "low"}, {"X": LEVELS}])
 def test_faulty_levels_are_refused(items, levels):
     with pytest.raises(wb.WorkbenchError):

@@ -57,7 +57,9 @@ class Codes:
         return Codes(numbers, {key(code) for code in codes}, any(not as_list(entry) for entry in lists))
 
     def cover(self, cells: Cells) -> Bools:
-        return np.isin(cells.numbers, self.numbers) | np.array([key(text) in self.texts for text in cells.texts], bool)
+        covered, worded = np.isin(cells.numbers, self.numbers), np.flatnonzero(np.isnan(cells.numbers))
+        covered[worded] = [key(cells.texts[i]) in self.texts for i in worded]
+        return covered
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,13 @@ class Levels:
 
     @staticmethod
     def of(given: Any) -> "Levels":
-        ranks = not isinstance(given, Mapping)
+        ranks = not (isinstance(given, Mapping) or (isinstance(given, pd.Series) and is_numeric(given.dtype)))
         if ranks and (isinstance(given, set | frozenset) or not pd.api.types.is_list_like(given)):
             raise WorkbenchError('levels lists the answers from lowest to highest, such as ["Never", "Often"].')
-        answers = [key(answer) for answer in given]
+        answers = [key(answer) for answer in (given if ranks else given.keys())]
         if ranks and (twice := repeated(answers)):
             raise WorkbenchError(f"levels has {listing(twice)} twice. List each answer once.")
-        scores = range(len(answers)) if ranks else given.values()
+        scores = range(len(answers)) if ranks else dict(given).values()
         return Levels({a: check_number(f"The score of {a!r}", s) for a, s in zip(answers, scores, strict=True)}, ranks)
 
 
@@ -113,7 +115,7 @@ class Answers:
 
     values: Floats  # for each row
     words: list[str]  # the distinct answers that are neither numbers nor missing
-    unread: list[str]  # those of them that have no score
+    unread: list[str]  # the answers that have no score
     mostly_numbers: bool
     how: str  # how the words were scored, for a note
     markers: int  # cells that spell out a missing value
@@ -132,15 +134,16 @@ def read_answers(column: pd.Series, codes: Codes, levels: Levels | None) -> Answ
     words = np.flatnonzero(worded)
     how = ""
     if levels and known[live].any() and (known[live].all() or known[words].any()):
-        if not levels.ranks or known[live & ~worded].all():
-            values[known] = [scores[keys[i]] for i in np.flatnonzero(known)]
-            how = "in the order of their levels, from 0" if levels.ranks else "as levels says"
+        if levels.ranks:
+            values[live] = np.nan
+        values[known] = [scores[keys[i]] for i in np.flatnonzero(known)]
+        how = "in the order of their levels, from 0" if levels.ranks else "as levels says"
     elif (own := _own_numbers([keys[i] for i in words], str(column.name), not (live & ~worded).any())) is not None:
         values[words], how = own, "by the number in each"
         coded |= np.isin(values, codes.numbers)
     elif len(words) and all(keys[i] in _YES_NO for i in words) and np.isin(values[live & ~worded], [0, 1]).all():
         values[words], how = [_YES_NO[keys[i]] for i in words], "as 0 for no and 1 for yes"
-    unread = {keys[i]: cells.texts[i] for i in words[::-1] if np.isnan(values[i])}
+    unread = {keys[i]: cells.texts[i] for i in np.flatnonzero(live & np.isnan(values))[::-1]}
     values[blank | coded] = np.nan
     return Answers(
         cells.spread(values),

@@ -23,14 +23,18 @@ _SPELLINGS = {
     )
     for point, group in [".,", ",."]
 }
-_MINUS = re.compile(r"^[−–‐] ?(?=[\d.,])|^- (?=[\d.,])")
+_ORDINARY = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
+_TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_MINUS = re.compile(r"^[−–‐] ?(?=[\d.,])")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
 def plain(cell: object) -> str:
     """A cell's text without stray spaces or typographic forms."""
-    text = " ".join(unicodedata.normalize("NFKC", str(cell)).translate(_INVISIBLE).split())
-    return _MINUS.sub("-", text)
+    text = str(cell)
+    if text.isascii():
+        return " ".join(text.split())
+    return _MINUS.sub("-", " ".join(unicodedata.normalize("NFKC", text).translate(_INVISIBLE).split()))
 
 
 def is_blank(text: str) -> bool:
@@ -40,7 +44,7 @@ def is_blank(text: str) -> bool:
 def readings(text: str) -> dict[str, float]:
     """The number that a text is under each decimal mark that fits it: ``1,234`` has two, and ``0,5`` one."""
     return {
-        mark: float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(",", "."))
+        mark: float(text.translate(_TO_PYTHON[mark]))
         for mark, spelling in _SPELLINGS.items()
         if spelling.fullmatch(text)
     }
@@ -72,6 +76,9 @@ def parse_numbers(texts: list[str], column: str, decimal: str | None = None) -> 
         decimal = decimal_mark(texts) or decimal
     numbers = np.full(len(texts), np.nan)
     for i, text in enumerate(texts):
+        if decimal != "," and _ORDINARY.fullmatch(text):
+            numbers[i] = float(text)
+            continue
         found = readings(text)
         if len(set(found.values())) > 1 and decimal is None and "," in text:
             raise decimals_or_thousands(text, column)
@@ -104,7 +111,9 @@ class Cells:
         numbers = np.empty(len(cells))
         numbers[stored] = [cell for cell in cells if isinstance(cell, float)]
         numbers[~stored] = parse_numbers([texts[i] for i in np.flatnonzero(~stored)], str(column.name), decimal)
-        return Cells(texts, numbers, np.array([is_blank(text) for text in texts], dtype=bool), positions)
+        blank = np.isnan(numbers)
+        blank[blank] = [is_blank(texts[i]) for i in np.flatnonzero(blank)]
+        return Cells(texts, numbers, blank, positions)
 
     @property
     def counts(self) -> Ints:

@@ -91,7 +91,7 @@ def _read_text(table: pd.DataFrame, names: list[str], choice: Choice, options: O
         rated = sum(_SCALE_WORDS.search(word) is not None for word in column.words)
         recurs = len(column.words) <= roles.MOST_LEVELS and 2 * len(column.words) < table[name].count()
         in_scale = stems[stem(name)] > 1 and recurs and len(column.words) > 1
-        return in_scale or max(shared, rated) >= max(2, len(column.words) / 2) or (shared > 0 and bool(column.how))
+        return in_scale or max(shared, rated) >= max(2, len(column.words) / 2)
 
     choice.leave_out({name: roles.TEXT for name, column in choice.answers.items() if not is_item(name, column)})
 

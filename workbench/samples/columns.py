@@ -51,7 +51,8 @@ def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     names = [str(name).strip() for name in given]
     if len(set(names)) < len(names):
         raise WorkbenchError(f"More than one column is named {listing(repeated(names))}. Give each its own name.")
-    return frame.copy(deep=False) if names == given else frame.set_axis(names, axis="columns")
+    as_given = names == given and all(type(name) is str for name in given)  # NumPy's strings print differently
+    return frame.copy(deep=False) if as_given else frame.set_axis(names, axis="columns")
 
 
 @lru_cache(maxsize=4096)

@@ -48,7 +48,7 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     low, high = _ends(values)
     ends = dict(zip(names, zip(low.tolist(), high.tolist(), strict=True), strict=True))
     unread = {name for name, column in choice.answers.items() if column.unread}
-    by_value = roles.roles_by_value(values, low, high)
+    by_value = roles.roles_by_value(values, low, high) if len(values) else {}
     choice.leave_out({names[j]: role for j, role in by_value.items() if names[j] not in unread})
     remarks = leave_out_background(choice, columns, ends)
     leave_out_unlisted(choice)
@@ -60,6 +60,7 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
         low, high = _ends(values)
 
     check_all_read(choice.answers, options)
+    _check_none_was_kept(choice)
     if len(nodes) < 2 and choice.left_out:
         raise WorkbenchError(
             f"A network needs at least 2 items, but there {'is 1' if nodes else 'are none'}. "
@@ -89,6 +90,21 @@ def _ends(values: Floats) -> tuple[Floats, Floats]:
         for extreme in (np.fmin, np.fmax)
     )
     return low, high
+
+
+def _check_none_was_kept(choice: Choice) -> None:
+    """pandas reads the answer "None" as missing, which would take away everyone without the symptom."""
+    scored = {
+        name: column
+        for name, column in choice.answers.items()
+        if (scale := choice.levels[name]) and "none" in scale.scores
+    }
+    gaps = [name for name, column in scored.items() if np.isnan(column.values).mean() > 0.05]
+    if gaps and not any("none" in column.words for column in scored.values()):
+        raise WorkbenchError(
+            f"Nobody answered 'None', and many answers are missing in {listing(gaps)}: pandas.read_csv takes 'None' "
+            "for missing. Read the file with wb.read; or, if nobody chose it, take 'None' out of levels."
+        )
 
 
 def _waived(names: list[str], options: Options) -> set[str]:

@@ -116,7 +116,7 @@ def role_of_text(column: pd.Series) -> str | None:
     """What a column that is not numeric holds, judged by its first cells; None if those may be answers."""
     if column.dtype.kind in "mM" or isinstance(column.dtype, pd.PeriodDtype):
         return TIMES
-    cells = [text for cell in column.dropna().head(500).tolist() if not is_blank(text := plain(cell))]
+    cells = [text for cell in column.head(2000).dropna().head(200).tolist() if not is_blank(text := plain(cell))]
     others = [text for text in cells if not is_number(text)]
     if any(map(_SEVERAL_CHOICES.fullmatch, others)):
         return TEXT
@@ -132,18 +132,18 @@ def roles_by_value(values: Floats, low: Floats, high: Floats) -> dict[int, str]:
     """The columns of numbers that are empty, or number the rows, or count the seconds since 1970."""
     n, p = values.shape
     roles = dict.fromkeys(np.flatnonzero(np.isnan(low)).tolist(), EMPTY)
-    found = {}
-    for j in np.flatnonzero((high - low >= n - 1) & (low >= 0) & (n >= 10)).tolist():
+    found, spans = {}, high - np.where(np.isinf(low), np.nan, low)
+    for j in np.flatnonzero((spans >= n - 1) & (low >= 0) & (n >= 10)).tolist():
         if any(1e9 * unit < low[j] and high[j] < 2.5e9 * unit for unit in (1, 1000)):
             found[j] = TIMES
         elif low[j].is_integer() and high[j].is_integer():
             column = values[:, j]
             in_order = n >= 50 and (np.diff(column) > 0).all()
             same_length = n >= 20 and low[j] >= 1e4 and len(f"{low[j]:.0f}") == len(f"{high[j]:.0f}") and j == 0
-            if (in_order or same_length or high[j] - low[j] == n - 1) and len(pd.unique(np.floor(column))) == n:
+            if (in_order or same_length or spans[j] == n - 1) and len(pd.unique(np.floor(column))) == n:
                 found[j] = IDENTIFIERS
     # Where most columns look so, they are ranks or large measurements.
-    ranks = n >= 15 and 2 * (np.abs(high - low - n) <= 3).sum() > p
+    ranks = n >= 15 and 2 * (np.abs(spans - n) <= 3).sum() > p
     return roles if ranks or 2 * len(found) > p else roles | found
 
 

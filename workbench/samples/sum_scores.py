@@ -26,9 +26,9 @@ def check_no_scores(values: Floats, nodes: Sequence[str], low: Floats, high: Flo
     """Refuse a column that equals the sum or mean of others, up to rounding, wherever those were answered."""
     n, p = values.shape
     named = [j for j, node in enumerate(nodes) if named_like_score(node)]
-    spans = high - low
-    if p < 3 or n < _FEWEST_ROWS or not 0 < spans.min() <= spans.max() < np.inf:
+    if p < 3 or n < _FEWEST_ROWS or not (np.isfinite([low, high]).all() and (low < high).all()):
         return
+    spans = high - low
     if not named and spans.max() < 1.5 * spans.min() and not (values[:20] % 1 > 0).any():
         return  # whole numbers on one scale
     rows, scores = values[:_MOST_ROWS], dict[int, list[int]]()

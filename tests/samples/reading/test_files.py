@@ -91,7 +91,7 @@ def test_the_origin_is_the_call(files):
         lambda lines: [",Depression,,,Anxiety,,Other", *lines],
         lambda lines: [lines[0], ",,,,,,hours", *lines[1:]],
         lambda lines: [*lines[:9], "", ",,,,,,", "  ", *lines[9:]],
-        lambda lines: [*lines, "Total,75,73,55,79,79,85.9", "Mean,1.2,1.2,.9,1.3,1.3,1.4", "", "Entered by hand"],
+        lambda lines: [*lines, "Total,75,73,55,79,79,85.9", "M,1.2,1.2,.9,1.3,1.3,1.4", "", "Entered by hand"],
         lambda lines: [f",{line},," for line in lines],
         lambda lines: [lines[0], *(f"{line}," for line in lines[1:])],
         lambda lines: [line.replace(",", " , ") for line in lines],
@@ -108,6 +108,28 @@ def test_what_surrounds_the_table_changes_nothing(files, saved, clean, change):
     assert_frame_equal(wb.read(saved("\n".join(change(lines)))).frame, clean)
 
 
+@pytest.mark.parametrize("summaries", [["sum"], ["mean", "std", "max"]])
+def test_totals_without_a_label_are_left_out(saved, clean, summaries):
+    sample = wb.read(saved(pd.concat([clean, clean.agg(summaries).round(3)]).to_csv(index=False)))
+    assert_frame_equal(sample.frame, clean)
+
+
+def test_text_in_the_first_column_is_no_footer_and_prose_no_separator(saved, clean):
+    frame = clean.assign(name=["F"] * 58 + ["Max", "M"], browser="Mozilla/5.0 (X11; Linux)")
+    assert_frame_equal(wb.read(saved(frame[["name", "browser", *clean]].to_csv(index=False))).frame, clean)
+
+
+def test_rows_are_not_lost_between_stray_quotation_marks(saved, clean):
+    text = clean.assign(remark=[f"r{row}." for row in range(60)]).to_csv(index=False)
+    with pytest.raises(wb.WorkbenchError, match="quotation mark"):
+        wb.read(saved(text.replace("r9.", '"well').replace("r30.", 'tall 6"')))
+
+
+def test_the_answer_none_that_pandas_lost_is_noticed(files):
+    with pytest.raises(wb.WorkbenchError, match="takes 'None' for missing"):
+        wb.Sample(pd.read_csv(files / "answer-text.csv"), levels=["None", "Mild", "Moderate", "Severe"])
+
+
 def test_r_text_tables_with_row_names(saved, clean):
     text = clean.set_axis(range(1, 61)).to_csv(sep=" ", na_rep="NA", index_label=False)
     assert_frame_equal(wb.read(saved(text, "data.txt")).frame, clean)
@@ -119,6 +141,8 @@ def test_a_file_without_a_header_keeps_its_first_row(saved, clean):
 
 
 def test_columns_may_be_named_by_numbers(saved, clean):
+    numbered = ["1.1", "1.2", "2.1", "2.2", "3.1"]
+    assert wb.read(saved(clean.iloc[:, :5].convert_dtypes().to_csv(header=numbered, index=False))).nodes == numbered
     sample = wb.read(saved(clean.set_axis(range(6), axis=1).to_csv(index=False)))
     assert (sample.nodes, sample.n) == (list("012345"), 60)
 
@@ -164,6 +188,9 @@ def test_thousands_or_decimals_are_asked_for(saved, clean, mark, separator, deci
 def test_another_encoding_can_be_named(saved, clean):
     path = saved(clean.rename(columns={"Müdigkeit": "усталость"}).to_csv(index=False), encoding="cp1251")
     assert wb.read(path, encoding="cp1251").nodes[-1] == "усталость"
+    assert refusal(saved(clean.to_csv(), "wide.csv", "utf-16-le")).option == "encoding"
+    marked = saved(clean.to_csv(index=False), "marked.csv", "utf-8-sig")
+    assert wb.read(marked, encoding="utf8").nodes == list(clean)
     for wrong in ("utf-8", "no such"):
         with pytest.raises(wb.WorkbenchError, match="encoding"):
             wb.read(path, encoding=wrong)
@@ -214,6 +241,9 @@ def test_a_value_labelled_as_no_answer_is_refused_and_waves_are_picked_by_label(
 
 
 def test_r_files(tmp_path, table, clean):
+    answers = table["PHQ2"].to_numpy(copy=True)
+    answers.view(np.uint64)[np.isnan(answers)] = 0x7FF00000000007A2  # NA as R itself writes it
+    table["PHQ2"] = answers
     rdata.write_rds(tmp_path / "data.rds", table)
     np.testing.assert_array_equal(wb.read(tmp_path / "data.rds").frame, clean)
     rdata.write_rda(tmp_path / "data.RData", {"first": table, "second": table.head(40), "alpha": 0.05})

@@ -17,9 +17,9 @@ from workbench.validate import counted, listing
 
 _HEAD = 200
 _SUMMARY = re.compile(
-    r"(grand )?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|median|m|sd|st\.? ?dev\.?|n|count|min|max",
-    re.IGNORECASE,
+    r"(grand )?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|median|sd|std?\.? ?dev\.?|count", re.IGNORECASE
 )
+_MOST_ROWS_BY_HAND = 100_000
 Rows = Sequence[Sequence[str]]
 
 
@@ -31,7 +31,7 @@ def find_table(grid: Grid, number_repeats: bool) -> Named:
     if titles := sum(any(cell.strip() for cell in row) for row in raw[:top]):
         notes.append(f"Left out {counted(titles, 'row')} above the header.")
     names, start, wording = [" ".join(cell.split()) for cell in raw[top]], top + 1, []
-    if _is_data(rows[top]):
+    if _is_data(rows, top):
         names, start = [f"V{j + 1}" if cell else "" for j, cell in enumerate(names)], top
         notes.append("The file has no header, so its columns are named V1, V2 and so on.")
     elif _has_row_names(rows, top, grid.separator):
@@ -122,11 +122,15 @@ def _check_points(rows: Rows, names: list[str]) -> None:
             raise decimals_or_thousands(pointed[0], name)
 
 
-def _is_data(row: Sequence[str]) -> bool:
-    """Whether a first row holds answers. Whole numbers that count up are names: 0, 1, 2, …"""
-    cells = [cell for cell in row if not is_blank(cell)]
-    counts_up = all(map(str.isdecimal, cells)) and cells == sorted(set(cells), key=lambda cell: (len(cell), cell))
-    return all(map(is_number, cells)) and not counts_up
+def _is_data(rows: Rows, top: int) -> bool:
+    """Whether the first row holds answers. Numbers that count up are names: 0, 1, 2 or, above ratings, 1.1, 1.2."""
+    cells = [cell for cell in rows[top] if not is_blank(cell)]
+    if not all(map(is_number, cells)):
+        return False
+    if all(map(str.isdecimal, cells)):
+        return cells != sorted(set(cells), key=float)
+    below = [cell for row in rows[top + 1 :] for cell in row if is_number(cell)]
+    return not (all("." in cell for cell in cells) and all(map(str.isdecimal, below)))
 
 
 def _has_row_names(rows: Rows, top: int, separator: str | None) -> bool:
@@ -138,7 +142,7 @@ def _has_row_names(rows: Rows, top: int, separator: str | None) -> bool:
 
 def _check_header_once(frame: pd.DataFrame, names: list[str]) -> None:
     named = [j for j, name in enumerate(names) if name]
-    if any(is_numeric(frame[j].dtype) for j in named):
+    if len(named) < 2 or any(is_numeric(frame[j].dtype) for j in named):
         return
     for j in named:
         frame = frame[frame[j].astype(str).str.strip() == names[j]]
@@ -151,19 +155,36 @@ def _check_header_once(frame: pd.DataFrame, names: list[str]) -> None:
 
 def _without_footers(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Drop remarks and totals from the end."""
-    dropped = 0
-    for row in frame.tail(20).to_numpy(dtype=object)[::-1]:
+    dropped = _rows_from_totals(frame)
+    for row in frame.iloc[: len(frame) - dropped].tail(20).to_numpy(dtype=object)[::-1]:
         cells = [cell for cell in row if not pd.isna(cell)]
         label = plain(cells[0]) if isinstance(cells[0], str) else ""
-        # "M" heads a row of means, unless it is also the gender in the rows above.
         above = frame.iloc[: -dropped - 1, int(np.argmax(~pd.isna(row)))].tail(_HEAD)
-        summary = _SUMMARY.fullmatch(label.rstrip(":")) and not (above == cells[0]).any()
-        if not (summary or (len(cells) == 1 and not is_number(label) and not is_blank(label))):
+        remark = len(cells) == 1 and not is_number(label) and not is_blank(label)
+        # These are also genders and names, so they count only below numbers.
+        short = label.casefold() in ("m", "n", "min", "max") and any(is_number(plain(cell)) for cell in above)
+        if not (remark or short or _SUMMARY.fullmatch(label.rstrip(":"))) or (above == cells[0]).any():
             break
         dropped += 1
     if dropped:
         notes.append(f"Left out {counted(dropped, 'row')} of totals or remarks below the table.")
     return frame.iloc[: len(frame) - dropped]
+
+
+def _rows_from_totals(frame: pd.DataFrame) -> int:
+    """How many last rows to drop because the first of them holds the sums or the means of those above it."""
+    if not 20 <= len(frame) <= _MOST_ROWS_BY_HAND:
+        return 0
+    values = frame.select_dtypes("number").to_numpy(dtype=float)
+    values = values[:, ((np.abs(values[:-10]) < 1e100).sum(axis=0) > 5) & ~(np.abs(values) > 1e100).any(axis=0)]
+    close = 0.01 * np.nanstd(values[:-10], axis=0)
+    totals, counts = np.nansum(values[:-10], axis=0), (~np.isnan(values[:-10])).sum(axis=0)
+    for dropped, row in zip(range(10, 0, -1), values[-10:], strict=True):
+        for expected in (totals, totals / counts):
+            if (np.abs(row - expected) < close).sum() >= max(3, 0.7 * len(row)):
+                return dropped
+        totals, counts = totals + np.nan_to_num(row), counts + ~np.isnan(row)
+    return 0
 
 
 def _as_numbers(column: pd.Series, decimal: str | None) -> pd.Series:

@@ -45,4 +45,5 @@ def read_r(path: Path, sheet: str | None, encoding: str | None) -> Named:
     }
     table = tables[pick_sheet(sheet, tables, list(tables))]
     frame = table.to_pandas() if isinstance(table, xr.DataArray) else pd.DataFrame(table)
+    frame = frame.mask(frame.isna())  # R's NA is a signalling NaN, which NumPy warns of
     return Named(frame.rename_axis(index=None, columns=None))

@@ -157,12 +157,13 @@ def _refusing(file: Path) -> Iterator[None]:
     except WorkbenchError:
         raise
     except Exception as error:
-        remedy = (
-            "Check the encoding."
-            if isinstance(error, UnicodeError) or type(error) is LookupError
-            else "Check that it is whole, has no password, and is what its ending says; or save it again as CSV."
-        )
-        raise WorkbenchError(f"Could not read {file.name!r} ({str(error).strip()[:200]}). {remedy}") from error
+        remedy = "Check that it is whole, has no password, and is what its ending says; or save it again as CSV."
+        if isinstance(error, UnicodeError) or type(error) is LookupError:
+            remedy = "Check the encoding."
+        elif file.suffix.lower() in _R:
+            remedy = "In R, save the data frame alone with saveRDS, without the rest of the workspace."
+        cause = str(error).strip()[:200] or type(error).__name__
+        raise WorkbenchError(f"Could not read {file.name!r} ({cause}). {remedy}") from error
 
 
 def _rows_if_square(source: Grid | Named, matrix: bool) -> list[list[str]]:

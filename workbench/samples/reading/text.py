@@ -1,5 +1,6 @@
 """CSV, TSV and other text files."""
 
+import codecs
 import csv
 import math
 import re
@@ -28,8 +29,13 @@ def read_text(path: Path, encoding: str | None, separator: str | None, decimal: 
     notes = []
     if encoding is None and (encoding := _encoding(path)) == "cp1252":
         notes.append("Read the text as Windows-1252. If names look garbled, give encoding=.")
+    if codecs.lookup(encoding).name == "utf-8":
+        encoding = "utf-8-sig"  # Excel starts its files with a byte-order mark
     with path.open(encoding=encoding) as file:
-        separator = separator or _separator(file.read(2**18))
+        opening = file.read(2**18)
+    if 10 * opening.count("\0") > len(opening):
+        raise _unknown_encoding()
+    separator = separator or _separator(opening)
 
     def rows() -> Iterator[list[str]]:
         with path.open(encoding=encoding) as file:
@@ -61,6 +67,7 @@ def read_text(path: Path, encoding: str | None, separator: str | None, decimal: 
                 raise
         if frame.pop(width).notna().any() or frame[width - 1].isna().any():
             _check_lengths(rows(), start, width, separator)
+        _check_quotes(frame, separator)
         return frame
 
     return Grid(rows, body, decimal, separator, notes)
@@ -71,19 +78,23 @@ def _encoding(path: Path) -> str:
     matches = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)
     possible = [name for name in _ENCODINGS if any(name in match.could_be_from_charset for match in matches)]
     if not possible:
-        raise Ambiguous(
-            "This is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, such as encoding='cp1251', or "
-            "save it as CSV UTF-8. Other kinds of file are known by their endings, such as .xlsx and .sav.",
-            "encoding",
-            ["cp1250", "cp1251", "mac_roman", "shift_jis", "gbk"],
-        )
-    return "utf_8_sig" if possible[0] == "utf_8" else possible[0]
+        raise _unknown_encoding()
+    return possible[0]
+
+
+def _unknown_encoding() -> Ambiguous:
+    return Ambiguous(
+        "The file's encoding is not one that is recognised. Name it, such as encoding='cp1251', or save the file as "
+        "CSV UTF-8. Files other than text are known by their endings, such as .xlsx and .sav.",
+        "encoding",
+        ["utf-16-le", "cp1250", "cp1251", "mac_roman", "shift_jis", "gbk"],
+    )
 
 
 def _separator(text: str) -> str:
     # The sniffer wants lines that are all alike. So it gets some from the middle, away from titles and footnotes,
-    # without quoted text, and with each character once, as the rows of a triangular matrix differ in length.
-    lines = [line for line in re.sub(r'"[^"]*"', "x", text).split("\n") if line.strip()]
+    # without quoted text or prose, and with each character once, as the rows of a triangle differ in length.
+    lines = [line for line in re.sub(r'"[^"]*"|; [^\W\d]', "x", text).split("\n") if line.strip()]
     middle = lines[len(lines) // 2 :][: min(max(len(lines) // 4, 1), 10)]
     sniffer = csv.Sniffer()
     sniffer.preferred = SEPARATORS
@@ -98,6 +109,20 @@ def _separator(text: str) -> str:
             "separator",
             SEPARATORS,
         ) from None
+
+
+def _check_quotes(frame: pd.DataFrame, separator: str) -> None:
+    """A stray quotation mark swallows all the rows up to the next one."""
+    swallowed = re.compile(
+        rf"\n(?:[^\n{re.escape(separator)}]*{re.escape(separator)}(?! )){{{max(frame.shape[1] - 1, 2)}}}"
+    )
+    for _, column in frame.select_dtypes(exclude=["number", "bool"]).items():
+        for cell in column.unique().tolist():
+            if isinstance(cell, str) and "\n" in cell and swallowed.search(cell):
+                raise WorkbenchError(
+                    f"The cell that starts with {cell[:20]!r} holds other rows of the file. "
+                    "Remove the quotation mark before it."
+                )
 
 
 def _check_lengths(rows: Iterator[list[str]], start: int, width: int, separator: str) -> None:
