@@ -207,3 +207,9 @@ def test_shrinkage_is_validated_with_fewer_rows_than_items():
 def test_bad_input_is_refused(rows, call, cause):
     with pytest.raises(wb.WorkbenchError, match=cause):
         call(rows)
+
+
+def test_a_trial_whose_test_cluster_takes_every_row_is_counted(rows):
+    sample = wb.Sample(rows.assign(site=np.minimum(rows.index, 9)), cluster="site", standard_errors="normal")
+    result = validate(sample, wb.Ridge(), wb.Holdout(10, test=10, repeats=40))
+    assert "could not be fitted" in result.notes[-1]

@@ -49,7 +49,9 @@ def plot_polynomial_error(ds: xr.Dataset) -> Figure:
         ax.set_title(letter, loc="left", fontweight="bold")
         ax.set_title(title if ax is against else f"{title}, SNR {float(clearest['snr']):g}", fontsize=10)
         ax.set_xlabel("Degree of the polynomial" if ax is complexity else "Training rows")
-        ax.legend(frameon=False, fontsize=9, loc="lower right" if ax in (shares, against) else "best")
+        ax.legend(
+            frameon=ax is shares, framealpha=1, fontsize=9, loc="lower right" if ax in (shares, against) else "best"
+        )
     for ax in (shares, against):
         ax.axhline(ACCEPTABLE_U_M, color="black", lw=0.9, ls=":")
     return figure

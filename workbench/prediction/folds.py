@@ -10,6 +10,7 @@ import numpy as np
 from workbench.errors import Unfittable
 from workbench.networks.method import Method
 from workbench.prediction.schemes import Holdout
+from workbench.samples.checks import FEWEST_ROWS
 from workbench.stats.arrays import Floats, Ints
 from workbench.stats.estimate import Estimate
 from workbench.stats.estimator import Estimator
@@ -92,7 +93,7 @@ class Validation:
             train, test = scheme.draw(units, size, seed, trial)
             training = self.rows.take(train)
             try:
-                estimate = self.estimator(training)
+                estimate = self._estimate(training)
                 precisions = self._fit(estimate)
             except Unfittable as error:
                 batch.failures.append(str(error))
@@ -116,11 +117,14 @@ class Validation:
 
     def _without(self, whole: Pearson | None, test: Ints) -> Estimate:
         updated = whole.without(test) if whole else None
-        return updated or self.estimator(self.rows.take(np.delete(np.arange(len(self.rows)), test)))
+        return updated or self._estimate(self.rows.take(np.delete(np.arange(len(self.rows)), test)))
+
+    def _estimate(self, training: Rows) -> Estimate:
+        if len(training) < FEWEST_ROWS:
+            raise Unfittable("Too few rows are left to train on. Use more rows, or smaller test sets.")
+        return self.estimator(training)
 
     def _fit(self, estimate: Estimate) -> list[Floats]:
-        if estimate.n < 3:
-            raise Unfittable("Too few rows are left to train on. Use more rows, or smaller test sets.")
         return [method.fit(estimate).precision for method in self.methods]
 
     def _test(self, scale: Scale, precisions: Sequence[Floats], test: Ints) -> Tested:

@@ -27,7 +27,7 @@ class Holdout(Scheme):
     train : int or list of int, optional
         Numbers of training rows; the result then has a ``train`` dimension. By default, all the other rows train.
     test : int
-        The number of test rows. With clusters, each set takes whole clusters until it is at least this large.
+        The number of test rows. With clusters, each set takes whole ones until it has enough rows, or all.
     repeats : int
         The number of trials at each size.
 

@@ -28,7 +28,10 @@ def complete_covariance(work: Floats, neighbours: Ints, tolerance: float, max_sw
                 factor[count, i] = correlation[node, row]
                 for j in range(i + 1):
                     factor[i, j] = fitted[row, neighbours[start + j] - offset]
+            factor[count, count] = 1.0
             eliminate(factor, count, count + 1)
+            # Changes count relative to the node's residual variance, which is what the inverse will feel.
+            weight = 1 / max(factor[count, count], 1e-4)
             for other in range(p):
                 implied[other] = -fitted[node, other]
             for i in range(count - 1, -1, -1):
@@ -39,7 +42,7 @@ def complete_covariance(work: Floats, neighbours: Ints, tolerance: float, max_sw
                     implied[other] += fitted[row, other] * slope
             implied[node] = 0.0
             for other in range(p):
-                gap = max(gap, abs(implied[other]))
+                gap = max(gap, weight * abs(implied[other]))
                 fitted[node, other] = fitted[other, node] = fitted[node, other] + stride * implied[other]
         if not gap > tolerance:
             break
