@@ -149,6 +149,14 @@ def test_a_sample_too_small_for_its_prior_is_noted():
     assert "hardly narrower than the prior" in wb.confirm(noise(100, 4, 0), "x1--x2 > 0", prior_sd=0.1).notes[-1]
 
 
+def test_the_error_includes_the_samplers_on_a_small_sample():
+    sample = wb.Sample(complete("bfi").iloc[:40, :5])
+    runs = [wb.confirm(sample, "A2--A3 > A3--A5 > 0", seed=seed).ds for seed in range(10)]
+    real, reported = np.std([ds.log_bf for ds in runs], axis=0), np.mean([ds.log_bf_error for ds in runs], axis=0)
+    assert (reported / 5 < real).all()
+    assert (real < 1.2 * reported).all()
+
+
 def test_prior_probabilities(bfi):
     text = "A1--C1 > 0"
     equal, weighted = wb.confirm(bfi, text), wb.confirm(bfi, text, prior_probabilities=[2, 1, 1])
@@ -169,6 +177,8 @@ def test_evidence_is_carried_by_what_the_hypotheses_say(halves):
     assert np.diff(second.ds.log_probability.values) == pytest.approx(np.diff(total))
     with pytest.raises(wb.WorkbenchError, match="already counts"):
         wb.confirm(halves[0], second.hypotheses, prior_probabilities=second)
+    with pytest.raises(wb.WorkbenchError, match="already counts"):
+        wb.confirm(halves[0].frame.iloc[:600], first.hypotheses, prior_probabilities=first)
     with pytest.raises(wb.WorkbenchError, match="same set"):
         wb.confirm(halves[1], ORDER, prior_probabilities=first)
 

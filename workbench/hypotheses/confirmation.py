@@ -21,9 +21,10 @@ from workbench.networks.bayes import check_prior_sd
 from workbench.networks.edge_sensitivity import check_prior_sds
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp
+from workbench.samples.overlap import how_overlapping
 from workbench.stats.arrays import Floats
 from workbench.stats.posterior import Prior
-from workbench.stats.probability import log_sum
+from workbench.stats.probability import CAUTION, REPLICATES, log_sum
 from workbench.validate import DEFAULT_SEED, check_seed, unknown
 
 if TYPE_CHECKING:
@@ -183,7 +184,7 @@ def confirm(
     rivals = Rivals(parse_hypotheses(hypotheses, evidence.nodes, evidence.groups), null)
     attrs = evidence.attrs | {"fingerprints": [each.fingerprint for each in evidence.samples.values()]}
     if isinstance(prior_probabilities, Confirmation):
-        log_prior = _carried(prior_probabilities, rivals, attrs)
+        log_prior = _carried(prior_probabilities, rivals, evidence, attrs)
     else:
         log_prior = rivals.log_priors(prior_probabilities)
     variables = weigh(rivals, evidence, prior_sd, log_prior, seed)
@@ -197,8 +198,12 @@ def confirm(
 def weigh(rivals: Rivals, evidence: Evidence, prior_sd: float, log_prior: Floats, seed: int) -> dict[str, Any]:
     """A confirmation's variables."""
     with one_thread():
-        mean, covariance = evidence.posterior(rivals.edges, prior_sd, seed)
+        mean, covariance, noise = posterior = evidence.posterior(rivals.edges, prior_sd, seed)
         fit = rivals.under_posterior(mean, covariance, seed)
+        if noise.any():
+            rng = np.random.default_rng(seed)
+            again = [rivals.under_posterior(*posterior.resampled(rng), seed).log_total for _ in range(REPLICATES)]
+            fit = fit._replace(error=np.hypot(fit.error, CAUTION * np.std(again, axis=0, ddof=1)))
         complexity = rivals.under_prior(prior_sd, len(evidence.nodes), seed)
     log_bf = fit.log_total - complexity.log_total
     log_probability = log_prior + log_bf - log_sum(log_prior + log_bf)
@@ -226,7 +231,7 @@ def _notes(variables: dict[str, Any], rivals: Rivals, prior: Prior) -> Iterator[
     if rivals.scale != "z":
         yield "The set has a sum or a multiple, so it is evaluated on partial correlations, not on Fisher z."
     if (error := variables["log_bf_error"][1].max()) > _NOTABLE_ERROR:
-        yield f"The numerical error reaches {error:.0%}. Fewer or smaller groups of edges lower it."
+        yield f"The numerical error reaches {error:.0%}. Many groups of edges, and very few rows, raise it."
     if variables["z_se"][1].max() > _VAGUE * np.sqrt(prior.z_variance):
         yield (
             "The posterior of an edge is hardly narrower than the prior, so the Bayes factors say more about the "
@@ -234,7 +239,7 @@ def _notes(variables: dict[str, Any], rivals: Rivals, prior: Prior) -> Iterator[
         )
 
 
-def _carried(earlier: Confirmation, rivals: Rivals, attrs: dict[str, Any]) -> Floats:
+def _carried(earlier: Confirmation, rivals: Rivals, evidence: Evidence, attrs: dict[str, Any]) -> Floats:
     """The earlier posterior, matched by what each hypothesis says. Adds the earlier samples to ``attrs``."""
     before = earlier._rivals().hypotheses
     if set(before) != set(rivals.hypotheses):
@@ -243,8 +248,12 @@ def _carried(earlier: Confirmation, rivals: Rivals, attrs: dict[str, Any]) -> Fl
             f"tested {'; '.join(map(str, before))}. Pass hypotheses=earlier.hypotheses, and the same null=."
         )
     seen = json.loads(earlier.ds.attrs["fingerprints"])
-    if set(seen) & set(attrs["fingerprints"]):
-        raise WorkbenchError("The earlier confirmation already counts this sample. Carry evidence on to new people.")
+    known = [] if earlier.sample is None else Evidence(earlier.sample).samples.values()
+    shared = any(how_overlapping(a, b) for a in known for b in evidence.samples.values())
+    if shared or set(seen) & set(attrs["fingerprints"]):
+        raise WorkbenchError(
+            "The earlier confirmation already counts some or all of these people. Carry evidence on to new ones."
+        )
     attrs["fingerprints"] += seen
     attrs["notes"] += ["The prior probabilities are the posterior ones of an earlier confirmation."]
     attrs["notes"] += [f"Earlier: {note}" for note in earlier.notes if "post hoc" in note.casefold()]

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,22 @@ from workbench.stats.edge_posterior import edge_posterior
 from workbench.stats.estimate import normal_edge_covariance
 
 Data: TypeAlias = Sample | pd.DataFrame | Mapping[Any, Sample | pd.DataFrame]
+
+_EFFECTIVE_DRAWS_TIMES_ITEMS = 40_000  # of the Gibbs sampler, which runs fewer chains for more items
+
+
+class NamedPosterior(NamedTuple):
+    """Of the Fisher z of the edges that hypotheses name."""
+
+    mean: Floats
+    covariance: Floats
+    noise: Floats  # a sampler's error in each mean, in SDs; 0 for the closed form
+
+    def resampled(self, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        """The mean and covariance that another run of the sampler might have given."""
+        shift, stretch = rng.standard_normal((2, len(self.mean)))
+        mean = self.mean + self.noise * (np.linalg.cholesky(self.covariance) @ shift)
+        return mean, self.covariance * outer(np.exp(self.noise * stretch / np.sqrt(2)))
 
 
 class Evidence:
@@ -46,16 +62,18 @@ class Evidence:
             "notes": [f"{name}: {note}" for name, attrs in each.items() for note in attrs["notes"]],
         }
 
-    def posterior(self, edges: Sequence[Edge], prior_sd: float, seed: int) -> tuple[Floats, Floats]:
-        """The mean and covariance of the edges' Fisher z."""
-        mean, covariance = np.zeros(len(edges)), np.zeros((len(edges), len(edges)))
+    def posterior(self, edges: Sequence[Edge], prior_sd: float, seed: int) -> NamedPosterior:
+        k = len(edges)
+        mean, covariance, noise = np.zeros(k), np.zeros((k, k)), np.zeros(k)
         for group, sample in self.samples.items():
             own = np.flatnonzero([edge.group == group for edge in edges])
             if len(own):
                 first, second = edge_positions([edges[i] for i in own.tolist()], sample.nodes)
-                mean[own], block = edge_posterior(sample.estimate, prior_sd, seed).of_edges(first, second)
+                whole = edge_posterior(sample.estimate, prior_sd, seed)
+                mean[own], block = whole.of_edges(first, second)
                 covariance[own[:, None], own] = steadied(block, sample, first, second)
-        return mean, covariance
+                noise[own] = whole.sampled * np.sqrt(len(sample.nodes) / _EFFECTIVE_DRAWS_TIMES_ITEMS)
+        return NamedPosterior(mean, covariance, noise)
 
 
 def edge_positions(edges: Sequence[Edge], nodes: Sequence[str]) -> tuple[Ints, Ints]:

@@ -1,5 +1,7 @@
 """The prior, and how Bayes factors move with it."""
 
+import textwrap
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
@@ -33,7 +35,7 @@ def plot_sensitivity(ds: xr.Dataset) -> Figure:
         if index != best:
             left.plot(ds["prior_sd"], decades[:, best] - decades[:, index], marker="o", markersize=3.5, **style)
     _factor_axis(left, 3)
-    left.set_ylabel(f"Bayes factor of {styles[best]['label']}\nagainst each other hypothesis")
+    left.set_ylabel(textwrap.fill(f"Bayes factor of {styles[best]['label']} against each of the others", 32))
     right.set(ylim=(-0.03, 1.03), ylabel="Posterior probability")
     _prior_axes(figure, ds)
     figure.legend(lines, [style["label"] for style in styles], loc="outside right center", frameon=False)
