@@ -11,12 +11,12 @@ experiments = wb.experiments
 
 
 def test_the_polynomial_example_has_the_papers_numbers():
-    ds = experiments.polynomial(train=[100, 250]).ds.sel(snr=0.5)
-    np.testing.assert_allclose(ds.u_m.sel(degree=10), [0.91, 0.95], atol=0.012)
+    ds = experiments.polynomial(train=[100, 250]).ds
+    np.testing.assert_allclose(ds.u_m.sel(degree=10, snr=0.5), [0.91, 0.95], atol=0.012)
     # Least squares leaves (n − terms) / n of the noise in the rows that it fits.
-    fitting = ds.sel(degree=slice(1, None))
+    fitting = ds.sel(degree=slice(1, None)).mean("snr")
     np.testing.assert_allclose(fitting.train_mse, 1 - (1 / fitting.train) * (fitting.degree + 1), atol=0.012)
-    assert ds.mse.sel(train=100).idxmin("degree") == 1
+    assert ds.mse.sel(train=100, snr=0.5).idxmin("degree") == 1
 
 
 def test_experiment_1_has_the_papers_numbers_for_iri():
