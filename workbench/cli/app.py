@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 from threading import Thread
 from typing import Any
+from urllib.parse import quote
 
 from workbench.errors import WorkbenchError
 
@@ -37,18 +38,18 @@ def page_code(file: Path | None, practice: bool) -> str:
     return f"import ipywidgets\nimport workbench as wb\n\nipywidgets.VBox([wb.Workbench({arguments})])"
 
 
-def voila_options(arguments: argparse.Namespace, notebook: Path) -> list[str]:
-    return [
-        str(notebook),
+def configure(app: Any, arguments: argparse.Namespace, notebook: Path) -> None:
+    options = [
         f"--Voila.ip={arguments.ip}",
         f"--port={arguments.port}",
-        "--Voila.auto_token=True" if arguments.token is None else f"--Voila.token={arguments.token}",
         f"--Voila.open_browser={not arguments.no_browser}",
         "--VoilaConfiguration.file_denylist=.*",
         "--VoilaConfiguration.allow_template_override=NO",
         f"--MappingKernelManager.cull_idle_timeout={_ABANDONED}",
-        *arguments.jupyter_options,
     ]
+    app.initialize([str(notebook), *options, *arguments.jupyter_options])
+    app.auto_token, app.token = True, arguments.token
+    app.template_paths.insert(0, str(_TEMPLATE))
 
 
 def check_file(file: Path, practice: bool) -> None:
@@ -56,7 +57,7 @@ def check_file(file: Path, practice: bool) -> None:
     if not file.is_file():
         raise WorkbenchError(f"There is no file {str(file)!r}. Check its name and its folder.")
     if file.suffix.lower() == ".nc":
-        from workbench.panels.workbench import saved_study
+        from workbench.panels.file_menu import saved_study
 
         study = saved_study(file, autosave=False)
         study.practice = practice or study.practice
@@ -76,8 +77,9 @@ def run(arguments: argparse.Namespace) -> int:
         class App(Voila):
             def launch_browser(self) -> None:
                 # Voilà's own leaves out the token. A file keeps it out of the list of processes.
-                address = escape(f"{self.connection_url}?token={self.identity_provider.token}")
-                launcher.write_text(f'<meta http-equiv="refresh" content="0;url={address}">', encoding="utf-8")
+                address = self.connection_url.replace("//0.0.0.0", "//127.0.0.1")
+                address += f"?token={quote(self.identity_provider.token)}"
+                launcher.write_text(f'<meta http-equiv="refresh" content="0;url={escape(address)}">', encoding="utf-8")
                 Thread(target=webbrowser.open, args=(launcher.as_uri(),), daemon=True).start()
 
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -85,7 +87,6 @@ def run(arguments: argparse.Namespace) -> int:
         page = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel, "title": "Network workbench"})
         nbformat.write(page, notebook)
         app = App.instance()
-        app.initialize(voila_options(arguments, notebook))
-        app.template_paths.insert(0, str(_TEMPLATE))
+        configure(app, arguments, notebook)
         app.start()
     return 0

@@ -97,7 +97,7 @@ def perform(draft: Draft, action: str, *arguments: Any) -> None:
 
 def marks(chains: arranging.Chains) -> dict[Edge, str]:
     """A badge for each edge: the number of its tier where there is an order, or else its relation to the bound."""
-    found = {}
+    found: dict[Edge, str] = {}
     for chain in chains:
         tiers = [tier for tier in chain.tiers if not arranging.is_bound(tier)]
         against_zero = chain.tiers[1:] == ((Term(),),)

@@ -1,6 +1,7 @@
 """The controls for how a sample is split and how it is analysed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -16,13 +17,14 @@ from workbench.samples.columns import as_list
 from workbench.study.overview import Overview
 from workbench.validate import counted
 
+_USUAL_EDGE = 0.2
 _MODES = [("a sealed part of these data", True), ("a second sample", False)]
 
 
 class SplitControls(widgets.VBox):
     """Once the exploration has been used they are locked, since another split would seal rows that were seen."""
 
-    def __init__(self, panel: Panel, change: Callable[..., object], second_source: Any) -> None:
+    def __init__(self, panel: Panel, change: Callable[..., object]) -> None:
         self.mode_control = widgets.Dropdown(options=_MODES, description="Confirm on")
         self.share_control = widgets.FloatSlider(
             0.5,
@@ -44,10 +46,8 @@ class SplitControls(widgets.VBox):
         self.halves, self._advice = widgets.HTML(), Text(kind="hint")
         why = "You have explored these rows. Another split would seal some of them, and make the test post hoc."
         self._lock = row(Text(why), self.unlock_button)
-        self._second = widgets.VBox([second_source, self.drop_button])
         settings = row(self.share_control, self.seed_control, self.strata_control, self.cluster_control)
-        super().__init__([row(self.mode_control), settings, self._lock, self.halves, self._advice, self._second])
-        self.detectable: Detectable | None = None
+        super().__init__([row(self.mode_control), settings, self._lock, self.halves, self._advice, self.drop_button])
         self._unlocked = False
         self._controls = {
             "split": self.mode_control,
@@ -81,22 +81,18 @@ class SplitControls(widgets.VBox):
         for control in (self.mode_control, self.cluster_control):
             reveal(control, overview.has_rows)
         reveal(self._lock, locked and overview.has_rows)
-        reveal(self._second, not overview.is_split)
-        reveal(self.drop_button, overview.n_confirmation and overview.n_exploration)
+        reveal(self.drop_button, not overview.is_split and overview.n_confirmation and overview.n_exploration)
         self._show_halves(overview, opened)
 
     def _show_halves(self, overview: Overview, opened: bool) -> None:
         explored, sealed = overview.n_exploration, overview.n_confirmation
-        sizes = explored or sealed, sealed or explored
-        try:
-            self.detectable = detectable(sum(sizes), len(overview.nodes), sizes[0] / sum(sizes))
-            found, confirmed, _ = self.detectable.ds["edge"].values
+        sizes, powers, advice = _sizes(overview), ["", ""], []
+        if (power := detectable_in(overview)) is not None:
+            found, confirmed, _ = power.ds["edge"].values
             powers = [f"can find edges of {found:.2f} or more", f"can confirm edges of {confirmed:.2f} or more"]
-            method = "With 80% power, from the sizes alone. Skewed answers and clusters need larger edges."
-            self._advice.show(self.detectable.advice if overview.is_split and found > 0.2 else None, method)
-        except WorkbenchError:
-            self.detectable, powers = None, ["", ""]
-            self._advice.show()
+            advice = [power.advice] * bool(overview.is_split and found > _USUAL_EDGE)
+            advice.append("With 80% power, from the sizes alone. Skewed answers and clusters need larger edges.")
+        self._advice.show(*advice)
         second = f"{counted(sealed, 'row')} {'opened' if opened else 'sealed'}" if sealed else "No second sample yet"
         parts = [
             ("", sizes[0], f"{counted(explored, 'row')} to explore", powers[0] if explored else ""),
@@ -152,6 +148,19 @@ class OptionControls(widgets.VBox):
             self.controls["covariates"], [(name, name) for name in overview.columns if name not in overview.nodes]
         )
         self.controls["covariates"].value = options["covariates"] or ()
+
+
+def _sizes(overview: Overview) -> tuple[int, int]:
+    """A part that is still to come is taken to be as large as the other."""
+    return overview.n_exploration or overview.n_confirmation, overview.n_confirmation or overview.n_exploration
+
+
+def detectable_in(overview: Overview) -> Detectable | None:
+    """None where a part is too small for a Bayes factor."""
+    sizes = _sizes(overview)
+    with suppress(WorkbenchError):
+        return detectable(sum(sizes), len(overview.nodes), sizes[0] / sum(sizes))
+    return None
 
 
 def _option(value: Any) -> Any:

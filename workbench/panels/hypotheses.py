@@ -169,7 +169,7 @@ class HypothesisPanel(ExploringPanel):
             try:
                 change(*arguments, **options)
             except Exception:
-                self.cards.send_state("shown")
+                self.cards.send("repaint")
                 self.redraw()
                 raise
             text = self.draft.text

@@ -15,6 +15,7 @@ class Question(widgets.VBox):
         self.words, self.yes_button, self.no_button = Text(), button("", primary=True), button("Not now")
         super().__init__([self.words, styled(row(self.yes_button, self.no_button), "wb-tight")])
         styled(self, "wb-notice")
+        self._then: Callable[[], object] | None = None
         self.withdraw()
         panel.on(self.yes_button, self._agree)
         panel.on(self.no_button, self.withdraw)
@@ -30,7 +31,7 @@ class Question(widgets.VBox):
         self.no_button.focus()
 
     def withdraw(self) -> None:
-        self._then: Callable[[], object] | None = None
+        self._then = None
         reveal(self, False)
 
     def _agree(self) -> None:

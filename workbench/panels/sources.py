@@ -86,9 +86,11 @@ class Source(widgets.VBox):
             self._use(sample, path.name)
             return None
 
-        self._panel.start(
-            f"Reading {path.name}", work, lambda doubt: doubt and self.settler.ask(*doubt, options, retry)
-        )
+        def ask(doubt: tuple[WorkbenchError, list[str]] | None) -> None:
+            if doubt is not None:
+                self.settler.ask(*doubt, options, retry)
+
+        self._panel.start(f"Reading {path.name}", work, ask)
 
     def _load_example(self) -> None:
         name, title, options = self.example_control.value, self.example_control.label, self._options()

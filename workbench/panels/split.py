@@ -1,5 +1,6 @@
 """The Split panel."""
 
+from functools import cached_property
 from typing import Any
 
 import ipywidgets as widgets
@@ -7,7 +8,7 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError
 from workbench.networks.detection import detect_communities
-from workbench.panels.design_controls import OptionControls, SplitControls
+from workbench.panels.design_controls import OptionControls, SplitControls, detectable_in
 from workbench.panels.footer import File
 from workbench.panels.item_lists import ItemLists
 from workbench.panels.panel import Panel
@@ -91,19 +92,12 @@ class SplitPanel(Panel):
             self, self._offer_first, self._read_options, label="Upload your data…", paths=paths, examples=True
         )
         self.other_button, self._choosing = button("Other data…"), False
-        self.second_source = Source(
-            self, self._use_second, self._coding, label="Upload a second sample…", paths=paths, examples=False
-        )
         self.question, self.show_control = Question(self), tabs(_VIEWS)
-        self.split = SplitControls(self, self.change, self.second_source)
-        self.items, self.options = ItemLists(self, self.change, self._detect), OptionControls(self, self.change)
-        self.table = Table("Missing answers", rows=12)
         self.summary, self.notes = styled(Text(), "wb-lead"), styled(Text(kind="hint"), "wb-notes")
         self.seen, self._invitation = Text(kind="notice"), Text(kind="hint")
-        self._pages = {"split": self.split, "items": self.items, "missing": self.table, "options": self.options}
-        self._body = widgets.VBox(
-            [row(self.summary, self.other_button), self.notes, self.seen, self.show_control, *self._pages.values()]
-        )
+        self._page = widgets.VBox()
+        heading = row(self.summary, self.other_button)
+        self._body = widgets.VBox([heading, self.notes, self.seen, self.show_control, self._page])
         choose(self.show_control, "show", show)
         self.on(self.show_control, self.redraw)
         self.on(self.other_button, self._choose_other)
@@ -115,11 +109,28 @@ class SplitPanel(Panel):
     def latest(self) -> Overview | None:
         return self.study.overview
 
-    def close(self) -> None:
-        for name in ("source", "second_source"):
-            if hasattr(self, name):
-                getattr(self, name).upload.close()
-        super().close()
+    # Each page is built when it is first shown, so that the panel appears at once.
+
+    @cached_property
+    def split(self) -> SplitControls:
+        return SplitControls(self, self.change)
+
+    @cached_property
+    def second_source(self) -> Source:
+        label = "Upload a second sample…"
+        return Source(self, self._use_second, self._coding, label=label, paths=self._paths, examples=False)
+
+    @cached_property
+    def items(self) -> ItemLists:
+        return ItemLists(self, self.change, self._detect)
+
+    @cached_property
+    def table(self) -> Table:
+        return Table("Missing answers", rows=12)
+
+    @cached_property
+    def options(self) -> OptionControls:
+        return OptionControls(self, self.change)
 
     def wake(self) -> None:
         file, self._file = self._file, None
@@ -222,18 +233,26 @@ class SplitPanel(Panel):
         self.seen.show(
             f"{seen:,} of the sealed rows have been seen before, so a test on them is post hoc." if seen else None
         )
-        view = self.show_control.value
-        for name, page in self._pages.items():
-            reveal(page, name == view)
-        self.split.show(overview, opened=not sealed)
-        self.items.show(overview)
-        if overview.has_rows:
-            self.options.show(overview)
-        if view == "missing":
-            self.table.show(_missing(overview), _MISSING)
+        match self.show_control.value:
+            case "split":
+                self.split.show(overview, opened=not sealed)
+                self._page.children = [self.split] if overview.is_split else [self.split, self.second_source]
+            case "items":
+                self.items.show(overview)
+                self._page.children = [self.items]
+            case "missing":
+                self.table.show(_missing(overview), _MISSING)
+                self._page.children = [self.table]
+            case "options":
+                self.options.show(overview)
+                self._page.children = [self.options]
 
     def still(self) -> Figure | None:
-        return None if self.split.detectable is None else self.split.detectable.plot()
+        if self.latest is None or (power := detectable_in(self.latest)) is None:
+            return None
+        figure = power.plot()
+        figure.suptitle("The size of edge that each part of the data could detect")
+        return figure
 
     def script(self) -> str:
         return "" if self.latest is None else self.study.code("data")

@@ -1,7 +1,9 @@
 """A file from the user's computer, sent in chunks: Jupyter drops a message of more than 10 MB."""
 
 import re
+import shutil
 import tempfile
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,10 +27,10 @@ class Upload(anywidget.AnyWidget):
     hint = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, panel: Panel, label: str, hint: str, on_file: Callable[[Path], object]) -> None:
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
         super().__init__(label=label, hint=hint)
         self._panel, self._on_file = panel, on_file
-        self._ticket = ""
+        self._ticket: str | None = None
+        self._discard: Callable[[], object] = lambda: None
         self.on_msg(lambda _, header, buffers: self.receive(header, b"".join(buffers)))
 
     def receive(self, header: dict[str, Any], chunk: bytes) -> None:
@@ -47,22 +49,14 @@ class Upload(anywidget.AnyWidget):
         check_bytes(max(header["size"], header["start"] + len(chunk)))
         if header["start"] == 0:
             self._discard()
-            self._folder, self._ticket = tempfile.TemporaryDirectory(), header["ticket"]
+            folder, self._ticket = tempfile.mkdtemp(), header["ticket"]
+            self._discard = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
             # The browser's name for it must not lead out of the folder, on any system.
             name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", header["name"])[-100:].strip(". ")
-            self._path = Path(self._folder.name, name or "upload")
+            self._path = Path(folder, name or "upload")
             self._path.touch()
-        if self._folder is None or header["ticket"] != self._ticket or header["start"] != self._path.stat().st_size:
+        if header["ticket"] != self._ticket or header["start"] != self._path.stat().st_size:
             raise WorkbenchError("The upload was interrupted. Choose the file again.")
         with self._path.open("ab") as file:
             file.write(chunk)
         return self._path
-
-    def _discard(self) -> None:
-        if self._folder is not None:
-            self._folder.cleanup()
-            self._folder = None
-
-    def close(self) -> None:
-        self._discard()
-        super().close()

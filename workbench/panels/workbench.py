@@ -1,24 +1,20 @@
 """All five panels, as the steps of one study."""
 
 from collections.abc import Mapping
-from functools import partial
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import ipywidgets as widgets
 
 import workbench as wb
 from workbench.errors import WorkbenchError
+from workbench.panels.file_menu import FileMenu, documents, saved_study
 from workbench.panels.footer import File
 from workbench.panels.panel import EVERYTHING, Panel
 from workbench.panels.pieces import Text, button, reveal, row, styled
-from workbench.panels.question import Question
-from workbench.panels.sources import PathField
 from workbench.panels.steps import STEPS, Steps, seal_words
-from workbench.panels.upload import Upload
 from workbench.plots.figure import Figure
 from workbench.results.files import FilePath, as_path
-from workbench.results.report import Report
 from workbench.study.parts import Data
 from workbench.study.study import Study
 from workbench.validate import check_choice
@@ -87,18 +83,8 @@ class Workbench(Panel):
         self._settings.setdefault("data", {}).update({} if file is None else {"file": file})
         self.steps, self.badges = Steps(value=step if file is None else "data"), styled(Text(), "wb-badges")
         self.back_button, self.next_button = button("Back"), button("Next", primary=True)
-        self.menu_button, self.question = button("Save, open and report"), Question(self)
-        self.upload = Upload(self, "Open a saved study…", "or drop it here", partial(self._ask_to_open, autosave=False))
-        self.save_field = PathField(self, "Keep saving to", "Save", self.save) if paths else None
-        self.open_field = (
-            PathField(self, "Or a path", "Open", partial(self._ask_to_open, autosave=True)) if paths else None
-        )
-        self._saving, self._log, self._stage = Text(kind="hint"), Text(kind="hint"), widgets.VBox()
-        opening = row(self.upload, *filter(None, [self.open_field]))
-        self._menu = widgets.VBox(
-            [self.downloads, *filter(None, [self.save_field]), self._saving, opening, self._log, self.code_box]
-        )
-        reveal(styled(self._menu, "wb-settings"), False)
+        self.menu_button, self._drawer, self._stage = button("Save, open and report"), widgets.VBox(), widgets.VBox()
+        reveal(self._drawer, False)
 
         self.on(self.steps, self._show_step)
         self.on(self.back_button, lambda: self._go(-1))
@@ -108,7 +94,7 @@ class Workbench(Panel):
         header, *status, _ = self.children
         top = styled(row(header, self.badges, self.menu_button), "wb-top")
         onward = styled(row(self.back_button, self.next_button), "wb-onward")
-        self.children = [top, self._menu, self.question, *status, self.steps, self._stage, onward]
+        self.children = [top, self._drawer, *status, self.steps, self._stage, onward]
         self.add_class("wb-workbench")
         self._show_step()
 
@@ -135,27 +121,13 @@ class Workbench(Panel):
             self._stage.children = list(self._panels.values())
         return self._panels[step]
 
-    def save(self, path: FilePath) -> None:
-        """Save the study, and go on saving it there after each step."""
-        path = as_path(path)
-        self.study.save(path if path.suffix else path.with_suffix(".nc"), autosave=True)
-
-    def load(self, path: FilePath, *, autosave: bool = True) -> None:
-        """Go on with a saved study, in place of the present one."""
-        self._adopt(saved_study(as_path(path), autosave))
+    @cached_property
+    def menu(self) -> FileMenu:
+        return FileMenu(self, self._adopt, self._paths)
 
     def close(self) -> None:
         self._close_panels()
-        if hasattr(self, "upload"):
-            self.upload.close()
         super().close()
-
-    def _ask_to_open(self, path: Path, autosave: bool) -> None:
-        study = saved_study(path, autosave)
-        if self.study.path is not None or self.study.overview is None:
-            return self._adopt(study)
-        words = f"Open {path.name} in place of the present study? What you have not saved or downloaded is lost."
-        return self.question.ask([words], "Open it", partial(self._adopt, study))
 
     def _adopt(self, study: Study) -> None:
         self._stop_observing()
@@ -163,7 +135,7 @@ class Workbench(Panel):
         self.study, self._own_study = study, True
         self._settings.pop("data", None)  # they were for the first study's data
         self._stop_observing = study.observe(self.study_changed)
-        reveal(self._menu, False)
+        reveal(self._drawer, False)
         with self.quietly():
             self.step = (
                 "data" if study.network is None else "hypotheses" if study.draft or study.registration else "explore"
@@ -190,7 +162,8 @@ class Workbench(Panel):
         self.redraw()
 
     def _toggle_menu(self) -> None:
-        reveal(self._menu, self._menu.layout.display)
+        self._drawer.children = [self.menu]
+        reveal(self._drawer, self._drawer.layout.display)
         self.redraw()
 
     def refresh(self, changed: frozenset[str]) -> None:
@@ -202,32 +175,19 @@ class Workbench(Panel):
         reveal(self.next_button, at + 1 < len(titles))
         self.next_button.description = f"Next: {titles[min(at + 1, len(titles) - 1)]}"
         self.next_button.disabled = study.overview is None
-        if self._menu.layout.display is None:
-            kept = f"The study saves itself to {study.path}." if study.path else "This study is not being saved."
-            kept = kept if self._paths else "Closing or reloading this page ends the study. Download it to keep it."
-            self._saving.show(
-                f"{kept} Its file holds the data, sealed rows included; the documents hold no one's answers."
-            )
-            steps = [f"{one.time}, {one.step}: {one.detail} {one.mark}" for one in study.log.tail(6).itertuples()]
-            self._log.show(Report("The latest steps of the log", steps) if steps else None)
+        if self._drawer.layout.display is None:
+            self.menu.refresh()
 
     def still(self) -> Figure | None:
+        network = self.study.network
+        if self.step == "data" and network is not None:
+            return network.plot(
+                layout={node: place for node, place in self.study.layout.items() if node in network.nodes}
+            )
         return self.panel(self.step).still()
 
     def script(self) -> str:
         return "" if self.study.overview is None else self.study.code()
 
     def files(self) -> dict[str, File]:
-        study = self.study
-        files: dict[str, File] = {"Study": ("study.nc", study.save)}
-        if study.registration is not None:
-            files["Preregistration"] = ("preregistration.html", study.preregistration)
-            files["Preregistration as Markdown"] = ("preregistration.md", study.preregistration)
-        return files | {"Report": ("report.html", study.report)}
-
-
-def saved_study(path: Path, autosave: bool) -> Study:
-    study = wb.load(path, autosave=autosave)
-    if not isinstance(study, Study):
-        raise WorkbenchError(f"{path.name} holds one result, not a study. Choose a file that a study was saved to.")
-    return study
+        return documents(self.study)

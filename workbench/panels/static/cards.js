@@ -16,6 +16,8 @@ class Cards {
   constructor(model, el) {
     Object.assign(this, { model, el, dragged: null });
     el.classList.add("wb-cards");
+    // JupyterLab keeps Enter from a field, which then reports no change.
+    el.addEventListener("keydown", (event) => event.target.matches("input") && event.stopPropagation());
     el.dataset.lmSuppressShortcuts = true;
   }
 
@@ -126,6 +128,7 @@ export default {
   render({ model, el }) {
     const cards = new Cards(model, el);
     model.on("change:shown", () => cards.paint());
+    model.on("msg:custom", () => cards.paint()); // after a refusal
     model.on("change:remarks", () => cards.paintRemarks());
     cards.paint();
   },

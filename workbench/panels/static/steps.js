@@ -22,5 +22,10 @@ export default {
     // Next and Back are at the foot of a step, and the new step is read from its top.
     model.on("msg:custom", () => el.querySelector("[aria-current]").focus());
     paint();
+    // Or JupyterLab would take Enter and Space on the workbench's buttons as commands to the notebook.
+    const shield = ({ target }) =>
+      el.closest(".wb-workbench")?.contains(target) && target.setAttribute("data-lm-suppress-shortcuts", "true");
+    document.addEventListener("focusin", shield);
+    return () => document.removeEventListener("focusin", shield);
   },
 };
