@@ -1,4 +1,4 @@
-"""Real JupyterLab and Voilà in Chromium. It needs no pytest run, so benchmarks and screenshot scripts use it too."""
+"""Real JupyterLab, or any server, in Chromium: for tests, benchmarks and screenshot scripts."""
 
 import itertools
 import json
@@ -28,6 +28,11 @@ SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+# anywidget gives up on a widget that has not loaded in two seconds, which a busy test machine can miss.
+PATIENT_WIDGETS = f"""{{
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (time) => timeout(Math.max(time, {PATIENCE}));
+}}"""
 
 expect.set_options(timeout=PATIENCE / 3)
 
@@ -58,7 +63,7 @@ def serving(command, url, **popen):
 
 
 class Server:
-    """One Jupyter server, for JupyterLab and Voilà. Its kernels start in ``folder``."""
+    """One JupyterLab server. Its kernels start in ``folder``."""
 
     def __init__(self, folder):
         self.folder, self.port, self.token = folder, free_port(), secrets.token_hex(16)
@@ -122,6 +127,7 @@ class Tab:
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.context.set_default_timeout(PATIENCE)
         self.context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._refuse)
+        self.context.add_init_script(PATIENT_WIDGETS)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.problems.append(f"Uncaught: {error.stack}"))
         self.page.on("console", self._hear)
@@ -154,10 +160,6 @@ class Tab:
         self._await_kernel()
         self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
         self.run_all()
-
-    def open_app(self, *cells):
-        """The same through Voilà."""
-        self.page.goto(self.server.url(f"voila/render/{self.server.notebook(cells)}"))
 
     def _await_kernel(self):
         self.page.wait_for_function(f"{KERNEL}?.connectionStatus === 'connected' && {KERNEL}.status === 'idle'")
@@ -238,8 +240,7 @@ class Drawn:
         return complex(*self.node(name).evaluate("(node) => [node.getScreenCTM().e, node.getScreenCTM().f]"))
 
     def click_node(self, name):
-        place = self.place(name)
-        self.mouse.click(place.real, place.imag)
+        self.node(name).locator("polygon").click()
 
     def hover_edge(self, a, b):
         """Move along a drawn edge, or to its cell of the matrix, until the tooltip names it."""

@@ -31,11 +31,11 @@ _VIEWS = {"By node": "nodes", "Learning curves": "curves", "Summary": "summary"}
 _CURVES = {
     "Mean MSE": "mse",
     "Each node's MSE": "nodes",
-    "Each node's Um": "u_m",
+    "Each node's Uₘ": "u_m",
     "Nodes won": "wins",
     "Log-likelihood": "likelihood",
 }
-_SHARE_NAMES = {"u_b": "Ub, bias", "u_v": "Uv, variance", "u_m": "Um, the rest"}
+_SHARE_NAMES = {"u_b": "U<sub>b</sub>, bias", "u_v": "U<sub>v</sub>, variance", "u_m": "U<sub>m</sub>, the rest"}
 
 
 class ErrorPanel(ExploringPanel):
@@ -257,7 +257,7 @@ class ErrorPanel(ExploringPanel):
             self.table.selected = None
 
     def _list_nodes(self, ds: xr.Dataset) -> None:
-        # Um is most of the error, so the bars stop short of 1 for the other shares to be seen.
+        # U_m is most of the error, so the bars stop short of 1 for the other shares to be seen.
         reach = next((end for end in (0.1, 0.2, 0.5) if float(ds["u_m"].min()) > 1 - 0.9 * end), 1.0)
         frame = pd.DataFrame({"node": ds["node"].values}, index=ds["node"].values)
         columns = [Column("node", "Node")]
@@ -269,17 +269,17 @@ class ErrorPanel(ExploringPanel):
                 f"{name} {at}": SHARES[share][1] for name, share in [("u_b", "u_b"), ("u_v", "u_v"), ("cut", "u_m")]
             }
             columns.append(Column(f"mse {at}", f"{method} MSE", partial(_three_places, f"mse {at}")))
-            columns.append(Column(f"u_m {at}", "Shares, and Um", partial(_three_places, f"u_m {at}"), bars))
+            columns.append(Column(f"u_m {at}", "Shares; Uₘ", partial(_three_places, f"u_m {at}"), bars))
         self.table.show(frame, columns)
         swatches = "".join(
-            f'<i style="background: {SHARES[name][1]}"></i>{words}' for name, words in _SHARE_NAMES.items()
+            f'<i style="background: {SHARES[name][1]}"></i><span>{words}</span>' for name, words in _SHARE_NAMES.items()
         )
         self._key.value = f'<p class="wb-key">{swatches}</p>'
         means = ", ".join(f"{method} {mse:.3f}" for method, mse in ds["mse"].mean("node").to_series().items())
         self._about.show(f"Mean test MSE in standard scores, by {ds.attrs['scheme']}: {means}.")
         self._hint.show(
-            f"Each bar shows the first {reach:.0%} of the node's error; all the remainder is Um. " * (reach < 1)
-            + f"A Um under {ACCEPTABLE_U_M:.2f} suggests overfitting. "
+            f"Each bar shows the first {reach:.0%} of the node's error; all the remainder is Uₘ. " * (reach < 1)
+            + f"A Uₘ under {ACCEPTABLE_U_M:.2f} suggests overfitting. "
             + "Choose a node to see its actual against its predicted answers.",
             " ".join(self.latest.notes),
         )

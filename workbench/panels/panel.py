@@ -55,7 +55,8 @@ class Panel(Still, widgets.VBox):
         self.message, self.notice = Text(kind="error"), Text(kind="notice")
         self.background = Background(on_cancel=lambda: self.notice.show("Cancelled. Nothing was changed."))
         self.downloads, self.code_box = Downloads(attempt=self.attempt), CodeBox()
-        self._drawing, self._quiet = threading.RLock(), threading.local()
+        # The study's own lock, so that no job changes it halfway through a drawing.
+        self._drawing, self._quiet = study._ledger.lock, threading.local()
         self._views: list[NetworkView] = []
         self._discarded = False
         self._stop_observing: Callable[[], None] = lambda: None

@@ -61,4 +61,4 @@ def scatter_markup(ds: xr.Dataset, predictions: pd.DataFrame) -> str:
         )
     title = escape(node if wording == node else f"{node}: {wording}")
     key = "The dashed line is perfect prediction; the solid one fits best."
-    return f'<div class="wb-scatter"><p><strong>{title}</strong> {key}</p>{"".join(squares)}</div>'
+    return f'<div class="wb-scatter"><p><strong>{title}</strong><br>{key}</p>{"".join(squares)}</div>'

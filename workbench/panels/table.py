@@ -89,6 +89,8 @@ class Table(anywidget.AnyWidget):
             for at, (key, first, *others) in enumerate(zip(page.index, *cells, strict=True), start)
             for chosen in [bool(key == self.selected)]
         ]
+        # The last page is as high as the others, or what lies under the table would move away from the mouse.
+        rows += ['<tr class="wb-filler" aria-hidden="true"><td></td></tr>'] * (self._rows - len(page)) * (start > 0)
         heads = "".join(self._head(at, column) for at, column in enumerate(self._columns))
         table = f'<table aria-label="{escape(self._name)}"><thead><tr>{heads}</tr></thead>{"".join(rows)}</table>'
         pager = (

@@ -1,6 +1,7 @@
 // Draws a scene, as workbench/plots/scene.py composed it, in SVG.
 
 const UNIT = 300; // SVG units to one of the layout's: browsers draw very small font sizes badly
+const MOST_DASHED = 2000; // more dotted lines merge into a haze, which thin solid ones give much faster
 const MATRIX_SIDE = 2 * UNIT;
 
 function unpack(scene) {
@@ -28,7 +29,8 @@ function grouped({ edges }, piece) {
   edges.stroke.forEach((stroke, at) => {
     const [width, opacity] = [Math.round(edges.width[at] * UNIT * 5) / 5, Math.ceil(edges.opacity[at] * 25) / 25];
     const key = `${stroke} ${width} ${opacity}`;
-    if (!groups.has(key)) groups.set(key, { stroke, width, opacity, d: "" });
+    if (!groups.has(key)) groups.set(key, { stroke, width, opacity, count: 0, d: "" });
+    groups.get(key).count += 1;
     groups.get(key).d += piece(edges.first[at], edges.second[at], stroke);
   });
   return [...groups.values()];
@@ -55,16 +57,17 @@ class Graph {
 
   edges() {
     const { scene } = this;
-    const lines = grouped(scene, (a, b) => this.line(a, b)).map(({ stroke, width, opacity, d }) =>
-      svg("path", {
+    const lines = grouped(scene, (a, b) => this.line(a, b)).map(({ stroke, width, opacity, count, d }) => {
+      const haze = count > MOST_DASHED && scene.strokes[stroke].name === "absent";
+      return svg("path", {
         d,
         class: "wb-edge",
         style: { "--colour": scene.strokes[stroke].colour },
-        "stroke-width": width,
+        "stroke-width": haze ? width / 3 : width,
         "stroke-opacity": opacity,
-        "stroke-dasharray": dashArray(scene.strokes[stroke]),
-      }),
-    );
+        "stroke-dasharray": haze ? null : dashArray(scene.strokes[stroke]),
+      });
+    });
     const weights = scene.edge_texts.map((text, at) => {
       const [x, y] = this.along(scene.edges.first[at], scene.edges.second[at], 0.64);
       return svg("text", { x, y, class: "wb-outside wb-weight", "font-size": 0.8 * scene.lettering.size * UNIT }, text);
