@@ -114,6 +114,9 @@ def _below_header(header: list[str], rows: list[list[str]], spaced: bool) -> Pri
         if j > max(headings) and name in by_name:  # without a column, that is its diagonal
             raise WorkbenchError(f"The matrix's row for {name!r} is longer than its header. Check the columns.")
     extras = [heading for j, heading in headings.items() if j not in by_name.values()]
+    for j, heading in headings.items():
+        if heading.isdecimal() and heading in extras and any((node, j) in printed for node in nodes):
+            raise WorkbenchError(f"The matrix has a column {heading} but no such row. Add the row, with its name.")
     extras += [row[0] for i, row in enumerate(rows) if i not in items and any(map(entry, row[1:]))]
     cells = [[printed.get((node, by_name.get(other, 0)), "") for other in nodes] for node in nodes]
     return Printed(nodes, cells, headed=True, extras=extras, notes=notes)
@@ -134,9 +137,11 @@ def _item_rows(rows: list[list[str]], headings: dict[int, str]) -> tuple[dict[in
         return name.casefold() in named or neuroticism or (filled and not _STATISTIC.fullmatch(name))
 
     items = {i: row[0] for i, row in enumerate(rows) if is_item(*row)}
-    first = min(items, default=0)
+    first, last = min(items, default=0), max(items, default=0)
     if first and named >= {"1"} and sum(map(is_fraction, rows[first])) == 1:
         items = {first - 1: rows[first - 1][0]} | items  # the empty first row of a lower triangle
+    elif str(len(items) + 1) in named and last + 1 < len(rows) and not any(rows[last + 1][1:]):
+        items[last + 1] = rows[last + 1][0]  # the empty last row of an upper one
     return items, False
 
 

@@ -26,8 +26,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 def read_text(path: Path, encoding: str | None, separator: str | None, decimal: str | None) -> Grid:
     if separator is not None and not (isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'):
         raise WorkbenchError(f'separator must be one character, such as ";" or "\\t", not {separator!r}.')
-    notes = []
-    if encoding is None and (encoding := _encoding(path)) == "cp1252":
+    named, encoding, notes = bool(encoding), encoding or _encoding(path), []
+    if encoding == "cp1252" and not named:
         notes.append("Read the text as Windows-1252. If names look garbled, give encoding=.")
     if codecs.lookup(encoding).name == "utf-8":
         encoding = "utf-8-sig"  # Excel starts its files with a byte-order mark
@@ -62,9 +62,12 @@ def read_text(path: Path, encoding: str | None, separator: str | None, decimal: 
                     keep_default_na=False,  # pandas would take the answer "None" for missing
                     na_values=["", "NA", "NaN", "nan", "."],
                 )
-            except (pd.errors.ParserError, pd.errors.ParserWarning):
+            except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
                 _check_lengths(rows(), start, width, separator)
-                raise
+                raise WorkbenchError(
+                    f"The rows could not be told apart ({str(error).strip()}). Look for a quotation mark that is "
+                    "never closed, or for extra separators at the end of a line."
+                ) from error
         if frame.pop(width).notna().any() or frame[width - 1].isna().any():
             _check_lengths(rows(), start, width, separator)
         _check_quotes(frame, separator)
