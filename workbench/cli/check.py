@@ -65,7 +65,8 @@ def _kernel() -> None:
     from jupyter_client.manager import run_kernel
 
     with run_kernel(startup_timeout=_KERNEL_WAIT, stderr=subprocess.DEVNULL) as kernel:
-        reply = kernel.execute("import workbench; workbench.Study", reply=True, timeout=_KERNEL_WAIT)["content"]
+        client: Any = kernel  # a blocking one, which its annotation does not say
+        reply = client.execute("import workbench; workbench.Study", reply=True, timeout=_KERNEL_WAIT)["content"]
     _expect(reply["status"] == "ok", f"its Python says: {reply.get('evalue')}")
 
 

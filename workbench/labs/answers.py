@@ -18,7 +18,7 @@ class Wrong(Exception):
 def as_number(answer: Any) -> float:
     try:
         number = float(np.asarray(answer).item())
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise Wrong("The answer is one number, written with a decimal point, such as 0.25.") from None
     if not math.isfinite(number):
         raise Wrong("The answer is a finite number.")

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from workbench.hypotheses.confirmation import confirm
+from workbench.hypotheses.terms import Edge
 from workbench.labs.answers import Wrong, as_hypothesis, expect_choice, expect_number
 from workbench.labs.lab import Lab, exercise
 from workbench.networks.network import explore
@@ -43,12 +44,14 @@ class DoubleDipping(Lab):
     def hypothesis(self, answer: Any) -> None:
         stated = as_hypothesis(answer, _ITEMS)
         network = explore(self.data, NHST(0.05))
-        sizes = network.to_frame()["partial"].abs()
+        # The drawn weights and the estimates rank the edges a little differently, and either is right.
+        sizes = network.to_frame().set_index(["node", "other"])[["weight", "partial"]].abs()
+        strong = sizes[(sizes > sizes.apply(lambda column: column.nlargest(3).min()) - 0.01).any(axis="columns")]
         partials = {edge: float(network.ds["partial"].loc[edge.node, edge.other]) for edge in stated.edges}
         if len(partials) != 3:
             raise Wrong(f"Name three edges, not {len(partials)}.")
-        for edge, partial in partials.items():
-            if abs(partial) < sizes.nlargest(3).min() - 0.01:
+        for edge in partials:
+            if edge not in [Edge(*pair) for pair in strong.index]:
                 raise Wrong(f"{edge} is not among the three strongest. A strong edge may be negative.")
         signs = " & ".join(f"{edge} {'>' if partial > 0 else '<'} 0" for edge, partial in partials.items())
         if stated != as_hypothesis(signs, _ITEMS):

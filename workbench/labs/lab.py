@@ -79,7 +79,7 @@ class Lab(Reported):
         """One line for the teacher, who pools the class's lines with ``wb.labs.pool``."""
         if unsolved := [number for number in self.pooled if number not in self._solved]:
             return f"Nothing to hand in yet. Still to solve and check: exercise {listing(unsolved)}."
-        values = " ".join(f"{as_number(self._solved[number]):.4g}" for number in self.pooled)
+        values = " ".join(f"{as_number(self._solved[number]):.3g}" for number in self.pooled)
         return f"[lab {self.number} seed {self.seed}: {values}]"
 
     def summary(self) -> Report:

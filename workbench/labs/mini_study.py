@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from workbench.hypotheses.planning import plan
-from workbench.labs.answers import Wrong, as_hypothesis, expect_choice, expect_name, expect_number
+from workbench.labs.answers import Wrong, as_hypothesis, as_number, expect_choice, expect_name, expect_number
 from workbench.labs.lab import Lab, exercise
 from workbench.networks.centrality import bridges
 from workbench.networks.network import explore
@@ -83,8 +83,8 @@ class MiniStudy(Lab):
         lesson="This is the Bayesian counterpart of power, and it is known before the seal is opened.",
     )
     def planned_chance(self, answer: Any) -> None:
-        outlook = plan(self._network, self._earlier(3), 2_100, progress=False)
-        right = outlook.ds["decisive"].item()
+        hypothesis, answer = self._earlier(3), as_number(answer)  # before the slow part
+        right = plan(self._network, hypothesis, 2_100, progress=False).ds["decisive"].item()
         expect_number(answer, right, 0.03, {"Give it as a share, such as 0.8.": round(100 * right)})
 
     @exercise(

@@ -17,7 +17,7 @@ VIEWS = {"Probabilities": "probabilities", "Bayes factors": "factors", "Edges": 
 _COLUMNS = [
     Column("hypothesis", "Hypothesis"),
     Column("text", "Says"),
-    Column("log_bf", "Bayes factor", lambda row: factor_text(row["log_bf"]), hint="Against no constraints"),
+    Column("log_bf", "Bayes factor against no constraints", lambda row: factor_text(row["log_bf"])),
     Column("prior", "Before", lambda row: f"{row['prior']:.3f}", hint="The prior probability"),
     Column("probability", "Probability after", lambda row: f"{row['probability']:.3f}", bars={"probability": POSITIVE}),
 ]

@@ -108,8 +108,11 @@ class HypothesisPanel(ExploringPanel):
         tools = styled(row(self.add_button, self.patterns.open_button, self.undo_button, self.redo_button), "wb-tight")
         typed = [styled(self.text_control, "wb-typed"), self.problem]
         left = widgets.VBox([row(self.show_control, self.group_control), self.placeholder, self.view, *typed])
-        right = widgets.VBox([tools, self.patterns, self.cards, self.outlook, self.plan_button])
-        self.assemble([columns(left, right), self.plan_picture, self._plan], [self.seal, self.evidence])
+        right = widgets.VBox(
+            [tools, self.patterns, self.cards, self.outlook, self.plan_button, self.message, self.seal]
+        )
+        self.assemble([columns(left, right), self.plan_picture, self._plan], [self.evidence])
+        self.children = [child for child in self.children if child is not self.message]  # it is beside the cards
 
     @property
     def text(self) -> str:
@@ -172,10 +175,9 @@ class HypothesisPanel(ExploringPanel):
                 self.cards.send("repaint")
                 self.redraw()
                 raise
-            text = self.draft.text
-        self.study.draft = text
-        if text == before:
-            self.redraw()
+            if self.draft.text == before:
+                self.redraw()
+            self.study.draft = self.draft.text
 
     def _toggle_plan(self) -> None:
         self._wants_plan = not self._wants_plan or self.study.latest.plan is None

@@ -44,7 +44,7 @@ def answers(refusal: Ambiguous, options: Options) -> dict[str, Options]:
         given = options.get(option)
         offered = {
             "Yes, in every column": with_codes(given, ["*"], candidates),
-            f"Yes, in {listing(refusal.columns, most=3)} only": with_codes(given, refusal.columns, candidates),
+            "Yes, in those columns only": with_codes(given, refusal.columns, candidates),
         }
         if not any(isinstance(code, str) for code in candidates):
             offered["No, that is a real answer"] = with_codes(given, refusal.columns, [])
@@ -99,7 +99,9 @@ class Settler(widgets.VBox):
     ) -> None:
         """``retry`` is given the options to add. The user may choose the items from ``columns``, if there are any."""
         self._retry, self.columns_control.options = retry, columns
-        self.reason.show(str(refusal))
+        # What follows the cause is the remedy in code, and here the buttons take its place.
+        cause, stop, _ = str(refusal).partition(". ")
+        self.reason.show(cause + stop if isinstance(refusal, Ambiguous) else str(refusal))
         if not isinstance(refusal, Ambiguous):
             self._ask_for_items()
         elif refusal.option == "levels":

@@ -96,6 +96,7 @@ class Workbench(Panel):
         onward = styled(row(self.back_button, self.next_button), "wb-onward")
         self.children = [top, self._drawer, *status, self.steps, self._stage, onward]
         self.add_class("wb-workbench")
+        self._build(self.step, active=True)  # which waits for its result, so that the still picture has it
         self._show_step()
 
     @property
@@ -115,11 +116,14 @@ class Workbench(Panel):
         """A step's panel. It is built when it is first wanted, and runs nothing until it is shown."""
         check_choice("step", step, STEPS)
         if step not in self._panels:
-            arguments = self._settings.get(step, {}) | ({"paths": self._paths} if step == "data" else {})
-            self._panels[step] = getattr(wb, STEPS[step][1])(self.study, **arguments, active=False)
-            reveal(self._panels[step], False)
-            self._stage.children = list(self._panels.values())
+            self._build(step, active=False)
         return self._panels[step]
+
+    def _build(self, step: str, active: bool) -> None:
+        arguments = self._settings.get(step, {}) | ({"paths": self._paths} if step == "data" else {})
+        self._panels[step] = getattr(wb, STEPS[step][1])(self.study, **arguments, active=active)
+        reveal(self._panels[step], active)
+        self._stage.children = list(self._panels.values())
 
     @cached_property
     def menu(self) -> FileMenu:
@@ -132,7 +136,7 @@ class Workbench(Panel):
     def _adopt(self, study: Study) -> None:
         self._stop_observing()
         self._close_panels()
-        self.study, self._own_study = study, True
+        self.study, self._own_study, self._drawing = study, True, study._ledger.lock
         self._settings.pop("data", None)  # they were for the first study's data
         self._stop_observing = study.observe(self.study_changed)
         reveal(self._drawer, False)

@@ -59,9 +59,10 @@ def check_items_vary(values: Floats, nodes: Sequence[str]) -> None:
 def check_pairs_answered(values: Floats, nodes: Sequence[str]) -> None:
     pairs = pair_counts(values)
     if pairs.diagonal().min() < FEWEST_PAIRS:
-        raise WorkbenchError(f"Hardly anybody answered {nodes[pairs.diagonal().argmin()]!r}. Leave it out with items=.")
+        rarest = nodes[int(pairs.diagonal().argmin())]
+        raise WorkbenchError(f"Hardly anybody answered {rarest!r}. Leave it out with items=.")
     if pairs.min() < FEWEST_PAIRS:
-        first, second = np.unravel_index(pairs.argmin(), pairs.shape)
+        first, second = divmod(int(pairs.argmin()), len(pairs))
         raise WorkbenchError(
             f"{nodes[first]!r} and {nodes[second]!r} are {'hardly ever' if pairs.min() else 'never'} answered by the "
             "same person, so their association is unknown. Leave one out with items=."
