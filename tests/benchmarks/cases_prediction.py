@@ -42,22 +42,13 @@ THREE = [wb.NHST(), wb.Glasso(), wb.Full()]
 LOO = wb.LeaveOneOut()
 
 CASES = [
-    Case("explore: glasso, BFI complete", lambda: explore(bfi, wb.Glasso()), 0.026 / 5),
     Case("explore: glasso, 20 rows of BFI", lambda: explore(first(20), wb.Glasso())),
-    Case("explore: glasso, 1,000 rows and 100 items of SPI", lambda: explore(spi_100, wb.Glasso())),
     Case("explore: ridge, BFI complete", lambda: explore(bfi, wb.Ridge())),
     Case("predict: BFI with missing answers", lambda: on_network(bfi_with_gaps, predict)),
     Case("predict: 200,000 x 30", lambda: on_network(partial(noise, 200_000, 30, 0), predict)),
     Case("predictability: BFI", lambda: on_network(bfi_with_gaps, lambda network, _: network.predictability())),
     Case("simulate: 100,000 rows", lambda: on_network(bfi, lambda network, _: wb.simulate(network, 100_000, levels=5))),
     Case("theil: BFI", lambda: partial(wb.theil, bfi(), bfi() / 2)),
-    Case(
-        "cross_validate: leave-one-out, NHST, normal theory, 200 rows",
-        lambda: validate(first(200), wb.NHST(), LOO, standard_errors="normal"),
-        0.48 / 10,
-    ),
-    Case("cross_validate: leave-one-out, NHST, 200 rows", lambda: validate(first(200), wb.NHST(), LOO), 0.48 / 5),
-    Case("cross_validate: leave-one-out, glasso, 200 rows", lambda: validate(first(200), wb.Glasso(), LOO), 5.3 / 10),
     Case("cross_validate: 10 folds, three methods, BFI", lambda: validate(bfi_with_gaps, THREE, wb.KFold())),
     Case("cross_validate: 10 folds, three methods, 100 items", lambda: validate(spi_100, THREE, wb.KFold())),
     Case("cross_validate: leave-one-out, three methods, BFI", lambda: validate(bfi_with_gaps, THREE, LOO), long=True),

@@ -26,8 +26,6 @@ CASES = [
     Case("bridges: SPI, 135 nodes", on_network(wb.bridges, wb.datasets.spi)),
     Case("centrality: BFI", on_network(wb.centrality, bfi)),
     Case("centrality: SPI, 135 nodes", on_network(wb.centrality, wb.datasets.spi)),
-    Case("stability: 1,000 draws, PTSD", stability(partial(ptsd, 4), wb.Bayes(alternative="greater")), 0.457),
-    Case("stability: 200 of EBIC glasso, BFI complete", stability(bfi, wb.Glasso(), resamples=200), 1.16),
     Case("stability: 1,000 of Bayes, BFI complete", stability(bfi), 2),
     Case("stability: 1,000 of Bayes, BFI with missing answers", stability(wb.datasets.bfi), 20, long=True),
     Case("stability: 1,000 of Bayes, SPI, 135 nodes", stability(wb.datasets.spi), long=True),

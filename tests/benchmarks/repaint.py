@@ -1,4 +1,4 @@
-"""Time the panels from click to repaint, in JupyterLab in Chromium: ``python -m tests.benchmarks.repaint``.
+"""Time the panels from click to repaint, in JupyterLab in Chromium.
 
 The clock is the browser's. It runs from the input event, through the kernel, to the end of the frame that shows
 the change.
@@ -6,6 +6,7 @@ the change.
 
 import statistics
 
+from tests.benchmarks.case import print_header, print_row
 from tests.browser.harness import Tab, chromium, jupyter
 
 TARGETS = {"bfi": 100, "spi": 300}  # milliseconds, at 25 and at 135 nodes
@@ -27,6 +28,7 @@ STOPWATCH = """(panel, [selector, changes]) => {
 PAINT = [".wb-network", {"attributeFilter": ["data-paints"]}]
 CHOICE = [".wb-sheet:first-child > g:first-child", {"childList": True}]
 TABLE = [".wb-table", {"childList": True}]
+CARDS = [".wb-cards", {"childList": True, "subtree": True}]
 SCATTER = [".widget-html-content:has(.wb-scatter)", {"childList": True}]
 
 
@@ -58,6 +60,8 @@ def timings(tab, name):
     tab.open("import workbench as wb", f"wb.BridgePanel(wb.datasets.{name}())")
     tab.network(1)
     yield "choose a bridge node", median_time(panel, choose_row, PAINT)
+    tab.open("import workbench as wb", f"wb.HypothesisPanel(wb.Study(exploration=wb.datasets.{name}()))")
+    yield "click an edge into a hypothesis", median_time(panel, lambda _: tab.network().click_edge(*edge), CARDS)
     tab.open("import workbench as wb", f"wb.ErrorPanel(wb.datasets.{name}(), [wb.Ridge(), wb.Full()], wb.KFold(3))")
     choose_row(-1)
     panel.locator(".wb-scatter").wait_for()
@@ -65,13 +69,9 @@ def timings(tab, name):
 
 
 def main():
-    print("| Data | Action | Median, ms | Target, ms |\n|---|---|---|---|")
+    print_header("Data", "Action", "Median, ms", "Target, ms")
     with chromium() as browser, jupyter() as server:
         for name, target in TARGETS.items():
             with Tab(browser, server) as tab:
                 for action, time in timings(tab, name):
-                    print(f"| {name} | {action} | {time:.0f} | {target}{' missed' * (time > target)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+                    print_row(name, action, f"{time:.0f}", f"{target}{' missed' * (time > target)}")

@@ -35,7 +35,7 @@ def test_the_bare_command_opens_the_first_tutorial_and_passes_options_on(tmp_pat
     assert (tmp_path / "workbench-notebooks" / FIRST_TUTORIAL).is_file()
 
 
-@pytest.mark.parametrize("words", [["analyze"], ["analyse", "--colour"]])
+@pytest.mark.parametrize("words", [["analise"], ["analyse", "--colour"]])
 def test_an_unknown_command_or_option_is_refused(words, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(words)

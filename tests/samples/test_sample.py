@@ -197,3 +197,11 @@ SKEWED = (noise(120, 25, 0).add(noise(120, 1, 1).x1, axis="index") - 0.7).clip(0
 def test_refusals(call, message):
     with pytest.raises(wb.WorkbenchError, match=message):
         call()
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e160])
+def test_units_that_floats_cannot_square_are_refused(unit):
+    frame = noise(100, 3, 0)
+    with pytest.raises(wb.WorkbenchError, match="'x2' are too large or too small"):
+        wb.Sample(frame * [1, unit, 1])
+    np.testing.assert_allclose(wb.Sample(frame * [1e-49, 1e49, 1]).correlation, frame.corr())

@@ -13,9 +13,8 @@ from workbench.hypotheses.terms import Edge
 from workbench.networks.groups import as_groups, in_group
 from workbench.networks.method import check_testable
 from workbench.samples.sample import Sample, as_sample
-from workbench.stats.arrays import Floats, Ints, outer, unit_diagonal
+from workbench.stats.arrays import Floats, Ints, outer
 from workbench.stats.edge_posterior import edge_posterior
-from workbench.stats.estimate import normal_edge_covariance
 
 Data: TypeAlias = Sample | pd.DataFrame | Mapping[Any, Sample | pd.DataFrame]
 
@@ -70,8 +69,7 @@ class Evidence:
             if len(own):
                 first, second = edge_positions([edges[i] for i in own.tolist()], sample.nodes)
                 whole = edge_posterior(sample.estimate, prior_sd, seed)
-                mean[own], block = whole.of_edges(first, second)
-                covariance[own[:, None], own] = steadied(block, sample, first, second)
+                mean[own], covariance[own[:, None], own] = whole.of_edges(first, second)
                 noise[own] = whole.sampled * np.sqrt(len(sample.nodes) / _EFFECTIVE_DRAWS_TIMES_ITEMS)
         return NamedPosterior(mean, covariance, noise)
 
@@ -79,18 +77,6 @@ class Evidence:
 def edge_positions(edges: Sequence[Edge], nodes: Sequence[str]) -> tuple[Ints, Ints]:
     first, second = np.array([[nodes.index(node) for node in edge] for edge in edges]).T
     return first, second
-
-
-def steadied(covariance: Floats, sample: Sample, first: Ints, second: Ints) -> Floats:
-    """Move the correlations between edges towards normal theory's, when too few rows or clusters stand behind them.
-
-    With as many edges as clusters the robust ones are singular, and would make some contrast look certain.
-    """
-    clustered = sample.has_rows and sample.rows.clusters is not None
-    units = sample.rows.units().max() + 1 if clustered else sample.estimate.n
-    share = np.clip(2 * len(first) / units - 0.1, 1e-9, 1)
-    normal = unit_diagonal(normal_edge_covariance(sample.estimate.partial, first, second))
-    return (1 - share) * covariance + share * normal * outer(np.sqrt(covariance.diagonal()))
 
 
 def check_same(evidence: Evidence, attrs: Mapping[str, Any]) -> Evidence:

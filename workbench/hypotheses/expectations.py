@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from workbench.errors import Unfittable, WorkbenchError
-from workbench.hypotheses.evidence import edge_positions, steadied
+from workbench.hypotheses.evidence import edge_positions
 from workbench.hypotheses.language import parse_hypotheses
 from workbench.hypotheses.terms import Edge
 from workbench.networks.method import check_testable
@@ -73,8 +73,8 @@ def explored(
     estimate = sample.estimate
     check_testable(estimate, "a plan")
     first, second = edge_positions(edges, sample.nodes)
-    spread = steadied(estimate.edge_covariance(first, second), sample, first, second)
-    z, se = np.arctanh(estimate.partial), np.sqrt(estimate.edge_variance / (estimate.n - estimate.p - 1))
+    spread = estimate.edge_covariance(first, second)
+    z, se = np.arctanh(estimate.partial), np.sqrt(estimate.z_variance)
     u = ndtr(rng.standard_normal((trials, len(edges))) @ np.linalg.cholesky(unit_diagonal(spread)).T)
     community = np.array(sample.coords["community"][1])
     bridge, every = community[:, None] != community, edge_indices(estimate.p)

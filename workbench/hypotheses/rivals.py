@@ -130,7 +130,7 @@ class Rivals:
     def rough_log_fits(self, means: Floats, covariances: Floats, rng: np.random.Generator) -> Floats:
         """(batch, hypothesis), for simulations."""
         means, covariances = self._on_scale(means, covariances)
-        fits: list[Any] = []
+        fits: list[Floats] = []
         for region in self._regions:
             log_density, centres, spreads = region.given_equalities(means, covariances)
             fits.append(log_density + rough_log_probabilities(region.greater, centres, spreads, rng))

@@ -157,7 +157,7 @@ def explore(sample: Sample | pd.DataFrame, method: Method = Bayes(), seed: int =
     --------
     >>> network = wb.explore(wb.datasets.bfi())
     >>> round(float(network.ds.weight.loc["N1", "N2"]), 2)
-    0.55
+    0.54
     """
     sample, seed = as_sample(sample), check_seed(seed)
     estimate = sample.estimate

@@ -60,7 +60,7 @@ class NHST(Method):
 class _TestedFit(Fit):
     def __init__(self, estimate: Estimate, method: NHST) -> None:
         self._z = np.arctanh(estimate.partial)
-        self._z_se = np.sqrt(estimate.edge_variance / (estimate.n - estimate.p - 1))
+        self._z_se = np.sqrt(estimate.z_variance)
         self._correction = method.correction
         if method.correction:
             present = self._p_values()["p_adjusted"] < method.alpha

@@ -21,7 +21,7 @@ _SPELLINGS = {
         rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d+)(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][+-]?\d+)?",
         re.ASCII,
     )
-    for point, group in [".,", ",."]
+    for point, group in [(".", ","), (",", ".")]
 }
 _ORDINARY = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}

@@ -42,6 +42,16 @@ def check_not_a_matrix(values: Floats) -> None:
         )
 
 
+def check_magnitudes(low: Floats, high: Floats, nodes: Sequence[str]) -> None:
+    """Refuse units in which a sum of squares would overflow, or vanish."""
+    size = np.maximum(np.abs(low), np.abs(high))
+    if (faulty := ((size > 1e50) & np.isfinite(size)) | ((size > 0) & (size < 1e-50))).any():
+        raise WorkbenchError(
+            f"The numbers in {listing(np.array(nodes)[faulty])} are too large or too small to work with. "
+            "Correct them, or change their units."
+        )
+
+
 def check_items_vary(values: Floats, nodes: Sequence[str]) -> None:
     low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
     for faulty, fault in [

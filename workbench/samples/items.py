@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.errors import WorkbenchError
 from workbench.samples import roles
 from workbench.samples.answers import Codes, check_named_columns, clean_column
-from workbench.samples.checks import MOST_NODES, check_size
+from workbench.samples.checks import MOST_NODES, check_magnitudes, check_size
 from workbench.samples.choosing import Choice, choose_columns, leave_out_background, leave_out_unlisted
 from workbench.samples.coding import Coding, blank_codes, check_all_read, find_mirrors, gather
 from workbench.samples.columns import select_columns, with_text_names
@@ -60,6 +60,7 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
         low, high = _ends(values)
 
     check_all_read(choice.answers, options)
+    check_magnitudes(low, high, nodes)
     _check_none_was_kept(choice)
     if len(nodes) < 2 and choice.left_out:
         raise WorkbenchError(

@@ -77,5 +77,5 @@ def invert(correlation: Floats) -> Floats:
 
 def row_blocks(n: int, width: int) -> Iterator[slice]:
     """Slices of ``n`` rows, small enough that temporaries of ``width`` columns stay in the cache."""
-    size = max(256, 2**14 // width)
+    size = max(256, 2**15 // width)
     return (slice(start, start + size) for start in range(0, n, size))

@@ -10,7 +10,7 @@ from workbench.stats.estimate import Estimate
 def fisher_z(estimate: Estimate) -> tuple[Floats, Floats]:
     """Every edge's Fisher z, with no prior or selection, and its sampling variance."""
     edges = edge_indices(estimate.p)
-    return np.arctanh(estimate.partial[edges]), estimate.edge_variance[edges] / (estimate.n - estimate.p - 1)
+    return np.arctanh(estimate.partial[edges]), estimate.z_variance[edges]
 
 
 def difference_interval(mean: Floats, sd: Floats) -> tuple[Floats, Floats, Floats]:

@@ -29,9 +29,6 @@ class EdgePosterior:
         correlation = unit_diagonal(self.estimate.edge_covariance(first, second))
         return self.mean[first, second], correlation * outer(self.sd[first, second])
 
-    def log_bayes_factors(self) -> tuple[Floats, ...]:
-        return tuple(map(self.log_bayes_factor, (0, 1, -1)))
-
     def log_bayes_factor(self, sign: int = 0) -> Floats:
         """Against zero, for each edge: of any value or, with a sign of 1 or -1, of values on that side."""
         score = self.mean / self.sd

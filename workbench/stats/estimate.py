@@ -43,6 +43,11 @@ class Estimate:
         """K's diagonal for every edge, as a (p, p) matrix."""
         return np.ones((self.p, self.p))
 
+    @property
+    def z_variance(self) -> Floats:
+        """The sampling variance of every edge's Fisher z."""
+        return self.edge_variance / (self.n - self.p - 1)
+
     def edge_covariance(self, first: Ints, second: Ints) -> Floats:
         """K for the edges ``first[e]``--``second[e]``."""
         return normal_edge_covariance(self.partial, first, second)

@@ -13,7 +13,7 @@ def product_sums(vectors: Floats) -> Floats:
     Returns the sums over rows of M_ij², of M_ii M_ij, and of M_ii M_jj.
     """
     _, count, p = vectors.shape
-    diagonals = np.einsum("tap,tap->tp", vectors, vectors)
+    diagonals = vectors[:, 0] ** 2 if count == 1 else np.einsum("tap,tap->tp", vectors, vectors)
     crossed = squares = diagonals.T @ diagonals
     if count > _MOST_PAIRED:
         crossed = sum((stack.T @ stack) ** 2 for stack in vectors)
@@ -21,7 +21,7 @@ def product_sums(vectors: Floats) -> Floats:
         own = (vectors**2).reshape(-1, p)
         pairs = np.concatenate([vectors[:, a, None] * vectors[:, :a] for a in range(1, count)], axis=1).reshape(-1, p)
         crossed = own.T @ own + 2 * (pairs.T @ pairs)
-    return np.stack([crossed, (vectors * diagonals[:, None]).reshape(-1, p).T @ vectors.reshape(-1, p), squares])
+    return np.array([crossed, (vectors * diagonals[:, None]).reshape(-1, p).T @ vectors.reshape(-1, p), squares])
 
 
 def matrix_sums(matrix: Floats) -> Floats:

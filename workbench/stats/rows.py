@@ -22,7 +22,9 @@ class Rows:
 
     def take(self, index: Ints | slice) -> "Rows":
         clusters = None if self.clusters is None else self.clusters[index]
-        return Rows(self.values[index], self.covariates[index], clusters)
+        if isinstance(index, slice):
+            return Rows(self.values[index], self.covariates[index], clusters)
+        return Rows(self.values.take(index, 0), self.covariates.take(index, 0), clusters)  # thrice as fast as [index]
 
     def units(self) -> Ints:
         """For each row, the code (0, 1, …) of what is drawn as a whole: its cluster, or the row itself."""

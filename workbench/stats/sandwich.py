@@ -51,8 +51,8 @@ class Sandwich(Estimate):
         if self.robust:
             products = sum(block.T @ block for block in self._influences(first, second))
             observed = unit_diagonal(products + 1e-12 * np.eye(len(first)))
-            # Under ten rows or clusters an edge, their correlations are noise or singular: lean on normal theory.
-            lean = np.clip(len(first) / (self.rows.units().max() + 1) - 0.1, 0, 1)
+            # With few rows or clusters an edge, these are noise or singular, and would make some contrast look certain.
+            lean = np.clip(2 * len(first) / (self.rows.units().max() + 1) - 0.1, 0, 1)
             correlation = lean * correlation + (1 - lean) * observed
         return correlation * outer(np.sqrt(self.edge_variance[first, second]))
 
