@@ -19,7 +19,8 @@ PANEL = "wb.Workbench(wb.datasets.bfi(), 'explore')._repr_mimebundle_()"
 
 
 def code(lines):
-    return ["-c", f"import workbench as wb; {lines}"]
+    """Python's own shutdown, which a notebook never waits for, is cut short."""
+    return ["-c", f"import workbench as wb; {lines}; import os; os._exit(0)"]
 
 
 def command(line):

@@ -36,7 +36,8 @@ def observed_scale(rows: Rows, design: Design) -> Scale:
     predictors = np.column_stack([np.ones(len(rows)), design.scores])
     coefficients, sd = np.empty((1 + design.size, rows.values.shape[1])), np.empty(rows.values.shape[1])
     for item, answers in enumerate(rows.values.T):
-        known, answers = predictors[~np.isnan(answers)], answers[~np.isnan(answers)]
+        answered = ~np.isnan(answers)
+        known, answers = predictors.compress(answered, 0), answers[answered]
         coefficients[:, item] = np.linalg.lstsq(known.T @ known, known.T @ answers)[0]
         sd[item] = np.std(answers - known @ coefficients[:, item], ddof=1)
     return design.scale(coefficients[0], sd, coefficients[1:])

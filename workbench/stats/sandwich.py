@@ -78,13 +78,18 @@ def residual_weights(precision: Floats, p: int) -> Floats:
 
 def z_change(cross: Floats, first_square: Floats, second_square: Floats, rho: Floats) -> Floats:
     """How Fisher z moves with the cross-product and the two squares of its nodes' residuals."""
-    return (cross + rho / 2 * (first_square + second_square)) / (1 - rho**2)
+    change = first_square + second_square
+    change *= rho / 2
+    change += cross
+    change *= 1 / (1 - rho**2)
+    return change
 
 
 def z_changes(products: Floats, first: Ints, second: Ints, partial: Floats) -> Floats:
     """``z_change`` of some edges, from matrices (…, p, p) of residuals' products."""
-    squares = np.einsum("...ii->...i", products)
-    return z_change(products[..., first, second], squares[..., first], squares[..., second], partial[first, second])
+    squares, cells = np.einsum("...ii->...i", products), products.reshape(*products.shape[:-2], -1)
+    cross = cells.take(first * len(partial) + second, -1)
+    return z_change(cross, squares.take(first, -1), squares.take(second, -1), partial[first, second])
 
 
 def squared_z_changes(residuals: Iterator[Floats], partial: Floats) -> Floats:

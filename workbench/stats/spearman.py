@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from workbench.stats.arrays import Floats, Ints
 from workbench.stats.covariates import Design, observed_scale
@@ -41,11 +42,12 @@ class Spearman(Sandwich):
         """(item, bin, p): how an answer, by raising the ranks above it, moves that item's products with residuals."""
         residuals = self._ranked.residuals(slice(None))
         shifts = np.zeros((self.p, _BINS + 1, self.p))
+        ones, starts = np.ones(len(residuals)), np.arange(len(residuals) + 1)
         for item, bins in enumerate(self._bins.T):
-            counts = np.bincount(bins, minlength=_BINS + 1)[:_BINS]
-            sums = np.column_stack([np.bincount(bins, column, _BINS + 1)[:_BINS] for column in residuals.T])
+            counts = np.trim_zeros(np.bincount(bins)[:_BINS], "b")
+            sums = (sparse.csc_array((ones, bins, starts), (_BINS + 1, len(bins))) @ residuals)[: len(counts)]
             above = (sums[::-1].cumsum(axis=0)[::-1] - sums / 2) / counts.sum()
-            shifts[item, :_BINS] = (above - counts @ above / counts.sum()) * len(bins) / counts.sum()
+            shifts[item, : len(counts)] = (above - counts @ above / counts.sum()) * len(bins) / counts.sum()
         return shifts / self._ranked.scale.sd[:, None, None]
 
     def influence(self, index: Ints, first: Ints, second: Ints) -> Floats:
