@@ -11,7 +11,9 @@ from tests.support import shared
 
 def _kernel_in_a_copy(folders, start, name, cwd, **options):
     """Start a notebook's kernel in a copy of its folder, so that the files that it writes are not left behind."""
-    return start(name, cwd=shutil.copytree(cwd, folders.mktemp("notebook"), dirs_exist_ok=True), **options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TQDM_DISABLE", "1")  # on a busy machine, a progress bar would count as a changed output
+        return start(name, cwd=shutil.copytree(cwd, folders.mktemp("notebook"), dirs_exist_ok=True), **options)
 
 
 def pytest_collection_finish(session):
