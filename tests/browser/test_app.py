@@ -46,6 +46,10 @@ def test_two_visitors_and_a_whole_study(browser, tmp_path):
         for name in ("private.png", "class.csv", "workbench.ipynb"):
             assert two.context.request.get(f"{address}/voila/files/{name}").status in (403, 404)
 
+        with two.page.expect_event("dialog") as question:
+            two.page.evaluate("void setTimeout(() => location.reload())")
+        question.value.dismiss()  # the visitor stays, and so must the kernel
+
         second.upload(saved, "Open a saved study…")
         second.click("Open it")
         second.see("Confirmatory test on 450 rows")

@@ -6,7 +6,14 @@ import nbformat
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.browser.harness import LATE_WIDGET
+
 SETUP = "import workbench as wb\nstudy = wb.Study(wb.datasets.bfi(), seed=1)"
+# anywidget's two seconds run out at once, for every widget.
+STALL = """{
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (time) => timeout(time === 2000 ? 0 : time);
+}"""
 
 
 def click(panel, name):
@@ -66,7 +73,8 @@ def test_explore(tab):
     assert base64.b64decode(saved["image/png"]).startswith(b"\x89PNG")
 
 
-def test_bridges(tab):
+def test_bridges_in_a_browser_that_stalls(tab):
+    tab.context.add_init_script(STALL)
     tab.open(SETUP, "panel = wb.BridgePanel(study, resamples=100_000)\npanel")
     panel, view, close = tab.page.locator(".wb-panel"), tab.network(), tab.network(1)
     ranking = tab.value("wb.bridges(study.network).to_frame().node.tolist()")
@@ -97,6 +105,7 @@ def test_bridges(tab):
     tab.theme("Dark")
     tab.screenshot("bridges-dark", panel)
     tab.theme("Light")
+    assert any(LATE_WIDGET in problem for problem in tab.problems)
 
 
 def test_prediction_error(tab):

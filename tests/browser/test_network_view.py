@@ -20,6 +20,7 @@ def test_network_view(tab):
     dragging_and_zooming(tab, view)
     the_keyboard_does_the_same(tab, view)
     the_matrix_is_clickable(tab, view)
+    a_large_network_has_a_list_of_its_nodes(tab, view)
     names_stay_text(tab, view)
 
 
@@ -82,6 +83,15 @@ def the_matrix_is_clickable(tab, view):
     view.click_edge("C4", "O2")
     tab.until("view.selected_edges[-1] == ('C4', 'O2')")
     tab.screenshot("network-matrix", view.locator)
+
+
+def a_large_network_has_a_list_of_its_nodes(tab, view):
+    tab.run("view.draw(wb.explore(wb.datasets.spi()))")
+    view.locator.get_by_label("Find a node").select_option("q_131")
+    expect(view.locator.locator(".wb-tip")).to_contain_text("impromptu speeches")
+    expect(view.locator.get_by_role("button", name="Fit the whole network")).to_be_visible()
+    view.click_node("q_131")
+    expect(view.locator).to_contain_text("Choose a second node for an edge with q_131")
 
 
 def names_stay_text(tab, view):

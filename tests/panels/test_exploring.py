@@ -1,5 +1,6 @@
 """The Explore, Bridges and Prediction error panels, worked through their controls with no browser."""
 
+import re
 from io import BytesIO
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 import workbench as wb
 from tests.support import noise
+from workbench.panels.pieces import Text
 
 QUICK = {"methods": [wb.NHST(), wb.Full()], "scheme": wb.KFold(3)}
 
@@ -164,14 +166,31 @@ def test_stability_joins_the_ranking_until_the_network_changes(phq9):
 
 def test_bridges_without_communities_says_so_and_takes_them_from_code(phq9):
     panel = wb.BridgePanel(phq9.frame, resamples=10)
-    assert panel.result is None and "this network has none" in panel.error
+    assert panel.result is None and "Bridges join communities" in panel.why_empty.text
     panel.study.bridges(communities=phq9.communities)
     panel.stability_button.click()
     assert panel.stability is not None and not panel.error
     assert [each["name"] for each in panel.view._scene["communities"]] == list(phq9.communities)
 
 
+@pytest.mark.parametrize("way", ["names_button", "detect_button"])
+def test_bridges_offers_communities_in_place_and_keeps_the_method(way):
+    study = wb.Study(wb.datasets.bfi().frame[["A2", "A3", "A5", "N1", "N2", "N3"]])
+    study.explore(wb.NHST(0.001))
+    panel = wb.BridgePanel(study)
+    assert panel.stability_button.disabled and not panel.error
+    getattr(panel.community_buttons, way).click()
+    assert panel.result is not None and not panel.stability_button.disabled
+    assert sorted(study.overview.communities.values()) == [["A2", "A3", "A5"], ["N1", "N2", "N3"]]
+    assert study.network.method == wb.NHST(0.001)
+
+
 # Prediction error
+
+
+def test_error_says_that_a_matrix_will_not_do(phq9):
+    panel = wb.ErrorPanel(wb.Sample.from_matrix(phq9.frame.corr(), 500))
+    assert "correlation matrix" in panel.why_empty.text and panel.begin_button.disabled and not panel.error
 
 
 def test_error_runs_what_the_controls_say(study):
@@ -221,6 +240,22 @@ def test_error_keeps_its_result_after_a_bad_setting(phq9, train, message):
 
 
 # All three
+
+
+def test_the_words_on_the_screen_are_not_python(phq9):
+    bench = wb.Workbench(phq9, settings={"explore": {"method": wb.Glasso()}, "error": QUICK})
+    for step in ("explore", "bridges", "error"):
+        bench.step = step
+        assert bench.panel(step).result is not None
+    bench.panel("error").scheme_control.k.value = 10**6
+    bench.panel("error").begin_button.click()
+    assert bench.panel("error").result and "“Leave one out”" in bench.panel("error").error
+
+    def words(widget):
+        return widget.text if isinstance(widget, Text) else " ".join(map(words, getattr(widget, "children", ())))
+
+    assert "Method: Graphical lasso. Gamma: 0.5." in words(bench) and "from 3 folds" in words(bench)
+    assert not re.search(r"wb\.|\w=", words(bench))
 
 
 def test_a_resumed_study_is_shown_without_running_again(study, tmp_path):

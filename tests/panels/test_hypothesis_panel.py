@@ -62,7 +62,7 @@ def test_specificity_and_planned_chance_are_those_of_the_code(make, bfi):
     panel.forecaster.wait()
     chance = wb.plan(panel.study.network, panel.text, 1400).ds["support"].sel(n=1400, hypothesis="H1")
     assert panel.cards.remarks == [
-        f"Specificity: 1 in 8 networks would fit it by chance. Planned chance of support: {float(chance):.0%}."
+        f"Specificity: 1 in 8 networks would fit it by chance.\nPlanned chance of support: {float(chance):.0%}."
     ]
     assert "plan" not in set(panel.study.log["step"])
     panel.plan_button.click()

@@ -145,14 +145,14 @@ def test_items_communities_and_options(panel, frame):
     assert choose(panel, lists.items_control, ["E5"], lists.remove_button).nodes == ITEMS[:5]
     assert choose(panel, lists.unused_control, ["E5"], lists.add_button).nodes == ITEMS
     assert choose(panel, lists.items_control, ["A2"], lists.reverse_button).options["reverse"] == ["A2"]
-    lists.names_button.click()
+    lists.at_once.names_button.click()
     assert list(panel.result.communities) == ["A", "E"]
     panel.show_control.value = "options"
     choose(panel, panel.options.controls["correlation"], "spearman")
     choose(panel, panel.options.codes_control, "1", panel.options.codes_button)
     options = choose(panel, panel.options.controls["covariates"], ["age"]).options
     assert (options["correlation"], options["covariates"], options["missing_codes"]) == ("spearman", ["age"], ["1"])
-    lists.detect_button.click()
+    lists.at_once.detect_button.click()
     assert any("detected" in note for note in panel.result.notes)
     assert panel.error == ""
 

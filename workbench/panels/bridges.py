@@ -8,8 +8,10 @@ import pandas as pd
 
 from workbench.panels.exploring import ExploringPanel
 from workbench.panels.footer import File
+from workbench.panels.item_lists import NO_COMMUNITIES, CommunityButtons
 from workbench.panels.pieces import Picture, Text, button, checkbox, choose, columns, reveal, row, styled, tabs
 from workbench.panels.table import Column, Table, decimals
+from workbench.panels.wording import method_words
 from workbench.plots.figure import Figure
 from workbench.plots.scene import community_styles
 from workbench.study.parts import Data
@@ -81,18 +83,20 @@ class BridgePanel(ExploringPanel):
         self.index_control = widgets.Dropdown(
             options=[(words, name) for name, (words, _) in _INDICES.items()], description="Rank by"
         )
-        self.adjust_control = checkbox("Allow for community size", adjust)
+        self.adjust_control = checkbox("Adjust for size", adjust, "Allow for communities of unequal size")
         self.resamples_control = widgets.IntText(
             check_integer("resamples", resamples), description="Resamples", step=100
         )
         self.stability_button, self.show_control = button("Check stability", primary=True), tabs(_VIEWS)
         self.table, self.picture = Table("Bridge ranking", rows=10), Picture()
-        self.view, self.close_view = self.network_view(pick="node"), self.network_view(pick="node")
+        self.view, self.close_view = self.network_view(pick="node"), self.network_view(pick="node", second=True)
         self._meaning, self._verdict, self._notes = Text(), Text(), Text(kind="hint")
         graphs = columns(self.view, self.close_view)
         self._body = widgets.VBox(
             [self._meaning, self.show_control, self.table, self.picture, self._verdict, graphs, self._notes]
         )
+        self.community_buttons = CommunityButtons(self, then=self._rank)
+        self.placeholder.children += (self.community_buttons,)
         self._chosen: str | None = None
         self._wants_stability = stability
         choose(self.index_control, "index", index)
@@ -149,14 +153,21 @@ class BridgePanel(ExploringPanel):
 
     def wake(self) -> None:
         wanted, self._wants_stability = self._wants_stability, False
-        if self.has_data and wanted:
+        if self.latest is None and self.obstacle():
+            return
+        if wanted:
             self._resample()
-        elif self.has_data and self.latest is None:
+        elif self.latest is None:
             self.start("Ranking the bridges", self._rank)
+
+    def obstacle(self) -> str | None:
+        if self.has_data and len(getattr(self.study.overview, "communities", ())) < 2:
+            return NO_COMMUNITIES
+        return super().obstacle()
 
     def study_changed(self, changed: frozenset[str]) -> None:
         refitted = "network" in changed and self.study.network is not None and self.latest is None
-        if refitted and self.awake and not self.background.in_job:
+        if refitted and self.awake and not self.background.in_job and not self.obstacle():
             # In place of a redraw with no ranking, which would flicker under a slider.
             self.start("Ranking the bridges", self._rank)
             if self.latest is not None:
@@ -165,7 +176,7 @@ class BridgePanel(ExploringPanel):
 
     def _rank(self) -> None:
         if self.study.network is None:
-            self.study.explore(**self.group)
+            self.refit(**self.group)
         if self.latest is None:
             self.study.bridges()
 
@@ -185,20 +196,28 @@ class BridgePanel(ExploringPanel):
         super().refresh(changed)
         latest, stability = self.study.latest, self._stability()
         reveal(self._body, latest.bridges is not None)
+        ungrouped = latest.bridges is None and self.obstacle() == NO_COMMUNITIES
+        reveal(self.community_buttons, ungrouped)
+        reveal(self.begin_button, not ungrouped)
+        self.stability_button.disabled = self.begin_button.disabled
         if latest.bridges is None or latest.network is None:
             self.table.selected = None
             return
         if changed != {"node"}:
             self._show_ranking(latest.bridges, stability, changed)
+            hint = "Choose a row or a node. The close-up adds the absent edges whose items correlate most."
+            notes = [method_words(latest.network.method), *(stability or latest.bridges).notes]
+            self._notes.show(hint, " ".join(notes))
         ranked = self._ranked
         node = self._chosen if self._chosen in ranked else ranked[0]
         self.table.selected = node
         # The ranking may have been given other communities than the sample's.
         network = type(latest.network)(latest.network.ds.assign_coords(community=latest.bridges.ds["community"]))
-        self.view.draw(network, title=f"The bridges of {node}", highlight=node)
-        label = str(network.ds["label"].loc[node].item())
-        self.close_view.draw(network, title=node if label == node else f"{node}: {label}", neighbourhood=node)
-        self.view.selected_node = self.close_view.selected_node = node
+        label = str(network.ds["label"].values[network.nodes.index(node)])
+        with self.view.hold_sync(), self.close_view.hold_sync():
+            self.view.draw(network, title=f"The bridges of {node}", highlight=node)
+            self.close_view.draw(network, title=node if label == node else f"{node}: {label}", neighbourhood=node)
+            self.view.selected_node = self.close_view.selected_node = node
 
     def _show_ranking(self, bridges: Any, stability: Any, changed: frozenset[str]) -> None:
         index, (words, meaning) = f"bridge_{self.index}", _INDICES[self.index]
@@ -215,8 +234,6 @@ class BridgePanel(ExploringPanel):
         self.table.show(ranking.set_index(ranking["node"].to_numpy()), _columns(ranking, words))
         self._meaning.show(meaning)
         self._verdict.show(_verdict(stability, index))
-        hint = "Choose a row or a node. The close-up has its bridges, and the absent ones whose items correlate most."
-        self._notes.show(hint, " ".join([f"{bridges.ds.attrs['method']}.", *(stability or bridges).notes]))
         show = self.show_control.value
         reveal(self.show_control, stability is not None)
         reveal(self.table, show == "ranking")

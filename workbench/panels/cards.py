@@ -9,7 +9,7 @@ import traitlets
 from workbench.hypotheses.terms import Chain, Edge, Term
 from workbench.networks.network import Network
 from workbench.panels import arranging
-from workbench.panels.assets import asset
+from workbench.panels.assets import asset, module
 from workbench.panels.draft import Draft
 from workbench.panels.table import decimals
 
@@ -17,8 +17,8 @@ from workbench.panels.table import decimals
 class Cards(anywidget.AnyWidget):
     """Shows a draft. What the user asks for goes to ``on_request``, as the arguments of ``perform``."""
 
-    _esm = asset("dom.js", "cards.js")
-    _css = asset("theme.css", "buttons.css", "cards.css")
+    _esm = module("cards.js")
+    _css = asset("theme.css", "cards.css")
 
     shown = traitlets.Dict().tag(sync=True)
     # Apart from the rest, so that a late number does not redraw a control that is in use.

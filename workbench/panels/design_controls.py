@@ -19,6 +19,14 @@ from workbench.validate import counted
 
 _USUAL_EDGE = 0.2
 _MODES = [("a sealed part of these data", True), ("a second sample", False)]
+_MEANINGS = {
+    "correlation": "Spearman resists outliers. Polychoric takes the answers for steps on a normal scale.",
+    "missing": "Using them keeps the people who skipped an item.",
+    "standard_errors": "Robust errors allow for skewed answers, where normal theory finds too many edges.",
+    "id": "The column that names each person, so that nobody is counted twice.",
+    "missing_codes": "Further values that mean no answer.",
+    "covariates": "Held constant, and not drawn. Hold Ctrl to choose several, or to remove one.",
+}
 
 
 class SplitControls(widgets.VBox):
@@ -43,11 +51,17 @@ class SplitControls(widgets.VBox):
             description="Clusters", tooltip="Rows that belong together, such as a school's"
         )
         self.unlock_button, self.drop_button = button("Change the split anyway"), button("Remove the second sample")
-        self.halves, self._advice = widgets.HTML(), Text(kind="hint")
+        self.halves, self.advice, self._hint = widgets.HTML(), Text(kind="notice"), Text(kind="hint")
         why = "You have explored these rows. Another split would seal some of them, and make the test post hoc."
-        self._lock = row(Text(why), self.unlock_button)
-        settings = row(self.share_control, self.seed_control, self.strata_control, self.cluster_control)
-        super().__init__([row(self.mode_control), settings, self._lock, self.halves, self._advice, self.drop_button])
+        self._lock = styled(row(Text(why), self.unlock_button), "wb-captioned")
+        self._settings = widgets.VBox(
+            [
+                row(self.mode_control, self.share_control),
+                row(self.seed_control, self.strata_control, self.cluster_control),
+            ]
+        )
+        styled(self._settings, "wb-settings")
+        super().__init__([self._settings, self._lock, self.halves, self.advice, self._hint, self.drop_button])
         self._unlocked = False
         self._controls = {
             "split": self.mode_control,
@@ -78,21 +92,23 @@ class SplitControls(widgets.VBox):
             control.disabled = locked and (overview.is_split or control is self.mode_control)
         for control in (self.share_control, self.seed_control, self.strata_control):
             reveal(control, overview.is_split)
-        for control in (self.mode_control, self.cluster_control):
-            reveal(control, overview.has_rows)
+        reveal(self._settings, overview.has_rows)
         reveal(self._lock, locked and overview.has_rows)
         reveal(self.drop_button, not overview.is_split and overview.n_confirmation and overview.n_exploration)
         self._show_halves(overview, opened)
 
     def _show_halves(self, overview: Overview, opened: bool) -> None:
         explored, sealed = overview.n_exploration, overview.n_confirmation
-        sizes, powers, advice = _sizes(overview), ["", ""], []
+        sizes, powers, advice, hints = _sizes(overview), ["", ""], "", []
         if (power := detectable_in(overview)) is not None:
             found, confirmed, _ = power.ds["edge"].values
             powers = [f"can find edges of {found:.2f} or more", f"can confirm edges of {confirmed:.2f} or more"]
-            advice = [power.advice] * bool(overview.is_split and found > _USUAL_EDGE)
-            advice.append("With 80% power, from the sizes alone. Skewed answers and clusters need larger edges.")
-        self._advice.show(*advice)
+            advice = power.advice * bool(overview.is_split and found > _USUAL_EDGE)
+            hints.append("With 80% power, from the sizes alone. Skewed answers and clusters need larger edges.")
+        if overview.is_split and not overview.explored:
+            hints.append("Settle the split now: going on to any other step locks it.")
+        self.advice.show(advice)
+        self._hint.show(*hints)
         second = f"{counted(sealed, 'row')} {'opened' if opened else 'sealed'}" if sealed else "No second sample yet"
         parts = [
             ("", sizes[0], f"{counted(explored, 'row')} to explore", powers[0] if explored else ""),
@@ -119,14 +135,16 @@ class OptionControls(widgets.VBox):
                 options=[("Robust", "robust"), ("Normal theory", "normal")], description="Standard errors"
             ),
             "id": widgets.Dropdown(description="Person's ID"),
-            "covariates": styled(widgets.SelectMultiple(description="Covariates to hold constant", rows=5), "wb-list"),
+            "covariates": styled(widgets.SelectMultiple(description="Covariates", rows=4), "wb-list"),
         }
-        *choices, covariates = self.controls.values()
-        self.codes_control = widgets.Text(description="Also missing", placeholder="codes, as in -99; 9")
+        self.codes_control = widgets.Text(description="Also missing", placeholder="-99; 9")
         self.codes_button = button("Add codes")
-        hint = Text("Ctrl and a click adds or removes a covariate. The same options apply to both halves.", kind="hint")
         codes = styled(row(self.codes_control, self.codes_button), "wb-tight")
-        super().__init__([row(*choices), codes, styled(row(covariates), "wb-short-lists"), hint])
+        shown = self.controls | {"missing_codes": codes}
+        super().__init__(
+            [part for name, words in _MEANINGS.items() for part in (shown[name], Text(words, kind="hint"))]
+        )
+        styled(self, "wb-options")
         for name, control in self.controls.items():
             panel.on(control, lambda name=name, control=control: change(**{name: _option(control.value)}))  # type: ignore[misc]
 

@@ -18,6 +18,7 @@ from workbench.panels.pieces import Picture, Text, button, checkbox, choose, off
 from workbench.panels.scatter import scatter_markup
 from workbench.panels.scheme_controls import SCHEMES, SchemeControls
 from workbench.panels.table import Column, Table, decimals
+from workbench.panels.wording import scheme_words
 from workbench.plots.decomposition import ACCEPTABLE_U_M, SHARES
 from workbench.plots.figure import Figure
 from workbench.prediction.cross_validation import PAPER_METHODS, label_methods
@@ -114,7 +115,9 @@ class ErrorPanel(ExploringPanel):
             self.on(control, self.redraw)
         self.on(self.table, lambda: self.redraw(frozenset({"node"})), "selected")
         scheme_row = row(self.scheme_control, self.seed_control, self.group_control, self.begin_button)
-        settings = widgets.VBox([row(self._boxes, self.more_button), self._adding, scheme_row])
+        settings = widgets.VBox(
+            [row(widgets.Label("Methods"), self._boxes, self.more_button), self._adding, scheme_row]
+        )
         self.assemble([styled(settings, "wb-settings")], [self.why_empty, self._body])
 
     @property
@@ -196,8 +199,13 @@ class ErrorPanel(ExploringPanel):
 
     def wake(self) -> None:
         preset, self._preset = self._preset, False
-        if self.has_data and (self.latest is None or preset):
+        if (self.latest is None or preset) and not self.obstacle():
             self.begin()
+
+    def obstacle(self) -> str | None:
+        if getattr(self.study.overview, "has_rows", True):
+            return super().obstacle()
+        return "Prediction error needs each person's answers, and these data are a correlation matrix."
 
     def refresh(self, changed: frozenset[str]) -> None:
         super().refresh(changed)
@@ -268,19 +276,20 @@ class ErrorPanel(ExploringPanel):
             bars = {
                 f"{name} {at}": SHARES[share][1] for name, share in [("u_b", "u_b"), ("u_v", "u_v"), ("cut", "u_m")]
             }
-            columns.append(Column(f"mse {at}", f"{method} MSE", partial(_three_places, f"mse {at}")))
-            columns.append(Column(f"u_m {at}", "Shares; Uₘ", partial(_three_places, f"u_m {at}"), bars))
+            columns.append(Column(f"mse {at}", f"{method} MSE", partial(_three_places, f"mse {at}"), ruled=True))
+            columns.append(Column(f"u_m {at}", "Its shares, and Uₘ", partial(_three_places, f"u_m {at}"), bars))
         self.table.show(frame, columns)
         swatches = "".join(
             f'<i style="background: {SHARES[name][1]}"></i><span>{words}</span>' for name, words in _SHARE_NAMES.items()
         )
-        self._key.value = f'<p class="wb-key">{swatches}</p>'
+        cut = f"<em>Bars stop at {reach:.0%} of the error; all the remainder is Uₘ.</em>" * (reach < 1)
+        self._key.value = f'<p class="wb-key">{swatches}{cut}</p>'
         means = ", ".join(f"{method} {mse:.3f}" for method, mse in ds["mse"].mean("node").to_series().items())
-        self._about.show(f"Mean test MSE in standard scores, by {ds.attrs['scheme']}: {means}.")
+        scheme = scheme_words(_from_code(ds.attrs["scheme"]))
+        self._about.show(f"Mean test MSE (mean squared error) in standard scores, from {scheme}: {means}.")
         self._hint.show(
-            f"Each bar shows the first {reach:.0%} of the node's error; all the remainder is Uₘ. " * (reach < 1)
-            + f"A Uₘ under {ACCEPTABLE_U_M:.2f} suggests overfitting. "
-            + "Choose a node to see its actual against its predicted answers.",
+            "Choose a node to see its actual against its predicted answers. "
+            f"A Uₘ under {ACCEPTABLE_U_M:.2f} suggests overfitting.",
             " ".join(self.latest.notes),
         )
 

@@ -14,12 +14,20 @@ from workbench.plots.figure import POSITIVE, Figure
 from workbench.results.report import Report
 
 VIEWS = {"Probabilities": "probabilities", "Bayes factors": "factors", "Edges": "edges", "Sensitivity": "sensitivity"}
+
+
+def _probability(value: float) -> str:
+    return "< 0.001" if value < 0.0005 else "> 0.999" if value > 0.9995 else f"{value:.3f}"
+
+
 _COLUMNS = [
     Column("hypothesis", "Hypothesis"),
     Column("text", "Says"),
     Column("log_bf", "Bayes factor against no constraints", lambda row: factor_text(row["log_bf"])),
     Column("prior", "Before", lambda row: f"{row['prior']:.3f}", hint="The prior probability"),
-    Column("probability", "Probability after", lambda row: f"{row['probability']:.3f}", bars={"probability": POSITIVE}),
+    Column(
+        "probability", "Probability after", lambda row: _probability(row["probability"]), bars={"probability": POSITIVE}
+    ),
 ]
 
 
@@ -77,3 +85,4 @@ class Evidence(widgets.VBox):
         drawn = view == "edges" or (view == "sensitivity" and self.sensitivity is not None)
         self.picture.show(self.still() if drawn else None, f"The confirmation: {self.show_control.label}")
         self._notes.show(" ".join([f"Prior SD {ds.attrs['prior_sd']:g}. {ds.attrs['data']}.", *confirmation.notes]))
+        reveal(self._notes, view != "sensitivity")  # its report has them

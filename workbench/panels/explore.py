@@ -15,6 +15,7 @@ from workbench.panels.footer import File
 from workbench.panels.method_controls import MethodControls
 from workbench.panels.pieces import Text, checkbox, choose, columns, offer, reveal, row, styled, tabs
 from workbench.panels.table import Column, Table, decimals
+from workbench.panels.wording import method_words, plain
 from workbench.plots.figure import NEGATIVE, POSITIVE, Figure
 from workbench.study.parts import Data
 from workbench.study.script import call
@@ -30,10 +31,10 @@ _VIEWS = {
 _BAYESIAN_VIEWS = ("both", "undecided")
 _TITLES = {"both": "Present edges", "undecided": "Undecided edges"}
 _HINTS = {
-    "graph": "Point at a node or an edge for its numbers. Drag a node to move it; Ctrl and the wheel zoom.",
+    "graph": "Point at a node or an edge for its numbers. Drag a node to move it. Hold Ctrl and scroll to zoom.",
     "both": "Present: the two items are conditionally dependent. Absent: there is evidence that they are independent.",
     "undecided": "For these pairs the data favour neither an edge nor its absence. More data could go either way.",
-    "matrix": "Point at a cell for its numbers. Ctrl and the wheel zoom.",
+    "matrix": "Point at a cell for its numbers. Hold Ctrl and scroll to zoom.",
     "table": "Click a heading to sort. Choose a row to mark its edge in the other views.",
 }
 
@@ -82,7 +83,7 @@ class ExplorePanel(ExploringPanel):
         super().__init__(study, active=active, begin="Explore")
         self.method_control = MethodControls()
         self.show_control, self.rings_control = tabs(_VIEWS), checkbox("Predictability rings (R²)", predictability)
-        self.view, self.absent_view = self.network_view(), self.network_view()
+        self.view, self.absent_view = self.network_view(), self.network_view(second=True)
         self.table, self.filter_control = Table("Edges", rows=15), widgets.Dropdown(description="List")
         self.search_control = widgets.Text(description="With node", placeholder="part of a name")
         self._listing = widgets.VBox([row(self.filter_control, self.search_control), self.table])
@@ -195,9 +196,8 @@ class ExplorePanel(ExploringPanel):
             )
         counts, *cautions = network.method.describe(ds)
         self._counts.show(counts)
-        self._notes.show(
-            *cautions, " ".join([f"{ds.attrs['method']}, n = {ds.attrs['n']:,}. {ds.attrs['data']}.", *network.notes])
-        )
+        basis = f"{method_words(network.method)} n = {ds.attrs['n']:,}. {ds.attrs['data']}."
+        self._notes.show(*map(plain, cautions), " ".join([basis, *network.notes]))
 
     def _r2(self, network: Network) -> Any:
         if self._rings[0] is not network:
@@ -262,4 +262,5 @@ def _edge_columns(edges: pd.DataFrame) -> list[Column]:
         Column("p_adjusted", "Corrected p", lambda edge: _p_value(edge["p_adjusted"])),
         Column("weight", "Drawn weight"),
     ]
-    return [column for column in known if column.name in edges]
+    reweighed = not np.allclose(edges["weight"], edges["partial"])
+    return [column for column in known if column.name in edges and (reweighed or column.name != "weight")]

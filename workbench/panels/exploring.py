@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from workbench.panels.panel import Panel
-from workbench.panels.pieces import Text, button, offer, reveal
+from workbench.panels.pieces import Text, button, offer, reveal, styled
 from workbench.validate import unknown
 
 
@@ -20,8 +20,8 @@ class ExploringPanel(Panel):
         super().__init__(study, active=active)
         self.group_control = widgets.Dropdown(description="Group")
         self.begin_button = button(begin, primary=True)
-        self.why_empty = Text(kind="hint")
-        self.placeholder = widgets.VBox([self.why_empty, self.begin_button])
+        self.why_empty = styled(Text(), "wb-idle")
+        self.placeholder = styled(widgets.VBox([self.why_empty, self.begin_button]), "wb-idle")
         self._groups: list[str] = []
         self._seen: Any = None
         self.has_data = False
@@ -30,6 +30,10 @@ class ExploringPanel(Panel):
     def begin(self) -> None:
         """Run the panel's step."""
         self.wake()
+
+    def obstacle(self) -> str | None:
+        """What the data lack for the panel's step, if anything."""
+        return None if self.has_data else "There are no data to explore yet. Choose them in Data and split."
 
     @property
     def group(self) -> dict[str, Any]:
@@ -47,9 +51,9 @@ class ExploringPanel(Panel):
             samples: Any = self.study.exploration
             fitted = self.latest.ds.attrs["fingerprint"]
             self.group_control.value = next(name for name in self._groups if samples[name].fingerprint == fitted)
-        why = "Nothing has been run on these data yet." if self.has_data else "Choose data first."
-        self.why_empty.show(why if self.latest is None else None)
-        self.begin_button.disabled = not self.has_data
+        obstacle = self.obstacle() if self.latest is None else None
+        self.why_empty.show(obstacle or "Nothing has been run on these data yet." if self.latest is None else None)
+        self.begin_button.disabled = obstacle is not None
         reveal(self.placeholder, self.latest is None)
 
     def changed_elsewhere(self) -> bool:

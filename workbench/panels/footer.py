@@ -9,7 +9,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from workbench.panels.assets import asset
+from workbench.panels.assets import asset, module
 
 File = tuple[str, Callable[[Path], object]]  # its name, and what writes it to a path
 _CHUNK = 4 * 2**20  # Jupyter drops a message of more than 10 MB
@@ -18,7 +18,7 @@ _CHUNK = 4 * 2**20  # Jupyter drops a message of more than 10 MB
 class Downloads(anywidget.AnyWidget):
     """A button for each of some files, which are written when they are asked for."""
 
-    _esm = asset("dom.js", "downloads.js")
+    _esm = module("downloads.js")
 
     label = traitlets.Unicode().tag(sync=True)
     buttons: Any = traitlets.List().tag(sync=True)
@@ -52,7 +52,7 @@ class Downloads(anywidget.AnyWidget):
 class CodeBox(anywidget.AnyWidget):
     """Show code. Being in every panel, it also brings the stylesheet and names the panel's controls."""
 
-    _esm = asset("dom.js", "code_box.js")
+    _esm = module("code_box.js")
     _css = asset("theme.css", "panels.css")
 
     code = traitlets.Unicode().tag(sync=True)

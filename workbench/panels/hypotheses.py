@@ -84,7 +84,7 @@ class HypothesisPanel(ExploringPanel):
         self.text_control = widgets.Textarea(description="As text", rows=3, placeholder="A--B > C--D > 0")
         self.add_button, self.undo_button, self.redo_button = button("Add a rival"), button("Undo"), button("Redo")
         self.plan_button, self.plan_picture, self._plan = button("Plan the sample size"), Picture(), Text()
-        self.problem, self.outlook = styled(Text(), "wb-problem"), Text()
+        self.problem, self.outlook = styled(Text(), "wb-problem"), styled(Text(), "wb-outlook")
         self.seal, self.evidence = Seal(self, self.draft, prior_sd, null), Evidence(self)
         self._registration: Any = None
         self._wants_plan = False
@@ -111,7 +111,7 @@ class HypothesisPanel(ExploringPanel):
         right = widgets.VBox(
             [tools, self.patterns, self.cards, self.outlook, self.plan_button, self.message, self.seal]
         )
-        self.assemble([columns(left, right), self.plan_picture, self._plan], [self.evidence])
+        self.assemble([columns(left, styled(right, "wb-aside")), self.plan_picture, self._plan], [self.evidence])
         self.children = [child for child in self.children if child is not self.message]  # it is beside the cards
 
     @property
@@ -156,8 +156,7 @@ class HypothesisPanel(ExploringPanel):
         super().close()
 
     def _fit(self) -> None:
-        network = self.study.network
-        self.study.explore(*[] if network is None else [network.method], **self.group)
+        self.refit(**self.group)
 
     def _request(self, *request: Any) -> None:
         # A second click can arrive for something that the first has removed.

@@ -6,28 +6,50 @@ from typing import Any
 import ipywidgets as widgets
 
 from workbench.errors import WorkbenchError
+from workbench.networks.detection import detect_communities
 from workbench.panels.panel import Panel
 from workbench.panels.pieces import Text, button, reveal, row, styled
 from workbench.study.overview import Overview
 
 UNASSIGNED = "Other"  # a sample has communities for all its items or for none
+NO_COMMUNITIES = (
+    "Bridges join communities, such as two disorders' symptoms, and these items are not in two or more yet. "
+    "Assign them in Data and split, under Items and communities."
+)
+
+
+class CommunityButtons(widgets.HBox):
+    """Two ways to give every item a community with one click. ``then`` goes on with the job."""
+
+    def __init__(self, panel: Panel, then: Callable[[], object] = lambda: None) -> None:
+        self.names_button, self.detect_button = button("From the items' names"), button("Detect in the exploration")
+        super().__init__([widgets.Label("Or all communities at once"), self.names_button, self.detect_button])
+        styled(self, "wb-row", "wb-tight")
+        study = panel.study
+
+        def assign(find: Callable[[], Any]) -> None:
+            def work() -> None:
+                study.use(items=getattr(study.overview, "nodes", None), communities=find())
+                then()
+
+            panel.start("Finding communities", work)
+
+        panel.on(self.names_button, lambda: assign(lambda: "names"))
+        panel.on(self.detect_button, lambda: assign(lambda: detect_communities(study.network or panel.refit())))
 
 
 class ItemLists(widgets.VBox):
     """The unused columns beside the items. Each button gives its changes of options to ``change``."""
 
-    def __init__(self, panel: Panel, change: Callable[..., object], detect: Callable[[], object]) -> None:
+    def __init__(self, panel: Panel, change: Callable[..., object]) -> None:
         self.unused_control = styled(widgets.SelectMultiple(description="Other columns", rows=12), "wb-list")
         self.items_control = styled(widgets.SelectMultiple(description="Items", rows=12), "wb-list")
         self.add_button, self.remove_button = button("Use as items →"), button("← Leave out")
         self.reverse_button, self.assign_button = button("Reverse-score"), button("Assign")
         self.name_control = widgets.Combobox(description="Community of the chosen items", placeholder="a name")
-        self.names_button, self.detect_button = button("From the items' names"), button("Detect in the exploration")
-        self.clear_button = button("None")
+        self.at_once, self.clear_button = CommunityButtons(panel), button("None")
         moves = widgets.VBox([self.add_button, self.remove_button, self.reverse_button])
-        wholesale = row(
-            widgets.Label("Or all communities at once"), self.names_button, self.detect_button, self.clear_button
-        )
+        wholesale = row(self.at_once, self.clear_button)
         super().__init__(
             [
                 styled(widgets.HBox([self.unused_control, moves, self.items_control]), "wb-lists"),
@@ -45,9 +67,7 @@ class ItemLists(widgets.VBox):
         )
         panel.on(self.reverse_button, lambda: change(reverse=self._toggled_reverse()))
         panel.on(self.assign_button, lambda: change(items=self._overview.nodes, communities=self._assigned()))
-        panel.on(self.names_button, lambda: change(items=self._overview.nodes, communities="names"))
         panel.on(self.clear_button, lambda: change(items=self._overview.nodes, communities=None))
-        panel.on(self.detect_button, detect)
 
     def show(self, overview: Overview) -> None:
         self._overview = overview

@@ -22,7 +22,7 @@ METHODS: dict[type[Method], str] = {
     Full: "Full network",
 }
 # By setting: its name on the screen, what it means, and its stops or choices.
-_SETTINGS: dict[str, tuple[str, str, list[Any]]] = {
+SETTINGS: dict[str, tuple[str, str, list[Any]]] = {
     "threshold": (
         "Threshold",
         "The Bayes factor that decides an edge, either way",
@@ -62,7 +62,7 @@ class MethodControls(widgets.HBox):
         self.settings: dict[str, Any] = {}
         for kind in METHODS:
             for name, default in asdict(kind()).items():
-                words, meaning, options = _SETTINGS[name]
+                words, meaning, options = SETTINGS[name]
                 control = widgets.Dropdown if isinstance(options[0], tuple) else widgets.SelectionSlider
                 self.settings[name] = control(options=options, description=words, tooltip=meaning)
                 self.settings[name].value = default

@@ -10,12 +10,12 @@ import xarray as xr
 
 from workbench.errors import WorkbenchError
 from workbench.networks.network import Network, check_network
-from workbench.panels.assets import asset
+from workbench.panels.assets import asset, module
 from workbench.panels.still import Still
 from workbench.plots.edges import STROKES, edge_strokes
 from workbench.plots.figure import Figure
 from workbench.plots.layout import check_layout
-from workbench.plots.scene import CORNERS, MARGIN, RING, Scene, compose, outline
+from workbench.plots.scene import CORNERS, RING, Scene, compose, outline
 from workbench.validate import check_choice, unknown
 
 Edge = tuple[str, str]
@@ -36,7 +36,8 @@ class NetworkView(Still, anywidget.AnyWidget):
         As for ``draw``.
     pick : {"edges", "edge", "node"}
         What a click chooses: any number of edges, one edge, or one node. Two nodes in turn stand for their edge.
-    legend : bool
+    second : bool
+        It stands beside another view, whose legend names the communities.
 
     Attributes
     ----------
@@ -49,12 +50,12 @@ class NetworkView(Still, anywidget.AnyWidget):
         ``(x, y)`` of the nodes that were dragged.
     """
 
-    _esm = asset("dom.js", "network_words.js", "network_drawing.js", "network_view.js")
+    _esm = module("network_words.js", "network_drawing.js", "network_view.js")
     _css = asset("theme.css", "network_view.css")
 
     _scene = traitlets.Dict().tag(sync=True)
     pick = traitlets.Unicode().tag(sync=True)
-    legend = traitlets.Bool(True).tag(sync=True)
+    second = traitlets.Bool().tag(sync=True)
 
     selected_edges: Any = traitlets.List().tag(sync=True)
     selected_node = traitlets.Unicode(None, allow_none=True).tag(sync=True)
@@ -70,14 +71,14 @@ class NetworkView(Still, anywidget.AnyWidget):
         show: str = "present",
         *,
         pick: str = "edges",
-        legend: bool = True,
+        second: bool = False,
         **options: Any,
     ) -> None:
         check_choice("pick", pick, ("edges", "edge", "node"))
         self.network: Network | None = None
         self._nodes: list[str] = []
         self._options: dict[str, Any] = {}
-        super().__init__(pick=pick, legend=legend)
+        super().__init__(pick=pick, second=second)
         self.draw(network, show, **options)
 
     def draw(self, network: Network | None, show: str = "present", title: str = "", **options: Any) -> None:
@@ -137,7 +138,7 @@ def _serialise(ds: xr.Dataset, scene: Scene) -> dict[str, Any]:
     edges, pairs = scene.edges, tuple(scene.index[end] for end in np.tril_indices(len(scene.index), -1))
     return {
         "matrix": scene.matrix,
-        "margin": MARGIN,
+        "margin": scene.margin,
         "ring": RING,
         "index": scene.index.tolist(),
         "names": scene.names,

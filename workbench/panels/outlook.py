@@ -15,6 +15,7 @@ from workbench.networks.network import Network
 from workbench.panels.background import Cancelled
 
 _PAUSE = 0.25  # seconds without an edit, after which the work begins
+_WORKING = "Working out the planned chance…"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Forecaster:
         self.cancel()
         self._asked = asked
         if hypotheses:
+            self.outlook = Outlook(overall=_WORKING * bool(network is not None and n))
             self._timer = threading.Timer(_PAUSE, self._work, (hypotheses, network, n, prior_sd, null))
             self._timer.daemon = True
             self._timer.start()
@@ -74,13 +76,13 @@ class Forecaster:
             try:
                 log_shares = Rivals(hypotheses, null).under_prior(prior_sd).log_order
                 remarks = {h.name: _specificity(h, float(log)) for h, log in zip(hypotheses, log_shares, strict=False)}
-                self._publish(Outlook(remarks))
+                self._publish(Outlook(remarks, self.outlook.overall))
                 if network is not None and n:
                     with jobs.watched(self._check):
                         ds = plan(network, hypotheses, n, prior_sd, null=null).ds.sel(n=n)
                     chances = ds["support"].to_series()
                     remarks = {
-                        name: f"{words} Planned chance of support: {_percent(chances[name])}."
+                        name: f"{words}\nPlanned chance of support: {_percent(chances[name])}."
                         for name, words in remarks.items()
                     }
                     overall = (

@@ -5,16 +5,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
 import traitlets
 
 from workbench.errors import WorkbenchError
+from workbench.networks.bayes import Bayes
+from workbench.networks.method import Method
+from workbench.networks.network import Network
 from workbench.panels.background import Background, Cancelled
 from workbench.panels.footer import CodeBox, Downloads, File
 from workbench.panels.network_view import NetworkView
 from workbench.panels.pieces import Text, reveal, styled
 from workbench.panels.still import Still
+from workbench.panels.wording import plain
 from workbench.study.parts import Data
 from workbench.study.state import RESULTS
 from workbench.study.study import Study
@@ -22,6 +27,8 @@ from workbench.study.study import Study
 EVERYTHING = frozenset({"data", "registration", "draft", "layout", "log", "practice", "path", *RESULTS})
 _FIRST_WAIT = 10  # seconds for which a new panel holds up its cell; a longer job goes on in the background
 _FORMATS = {"PNG": "png", "SVG": "svg", "PDF": "pdf", "CSV": "csv", "Excel": "xlsx"}
+# A change of items or communities clears a study's network, and the next one should still be by the user's method.
+_LAST_METHODS: WeakKeyDictionary[Study, Method] = WeakKeyDictionary()
 
 
 class Panel(Still, widgets.VBox):
@@ -69,6 +76,7 @@ class Panel(Still, widgets.VBox):
         self.children = [styled(header, "wb-header"), *controls, *status, *body, footer]
         self.add_class("wb-panel")
         self._stop_observing = self.study.observe(self.study_changed)
+        self._note_method()
         self.observe(self._activate, "active")
         self.observe(self._count_views, "_view_count")
         self._activate()
@@ -158,7 +166,7 @@ class Panel(Still, widgets.VBox):
         try:
             yield
         except (WorkbenchError, OSError) as error:
-            self.message.show(str(error))
+            self.message.show(plain(str(error)))
         except Cancelled:
             raise
         except Exception as error:
@@ -193,6 +201,10 @@ class Panel(Still, widgets.VBox):
                 self.refresh(changed)
             self._share_layout()
 
+    def refit(self, **group: Any) -> Network:
+        """Explore by the method that was last used on this study."""
+        return self.study.explore(_LAST_METHODS.get(self.study, Bayes()), **group)
+
     def network_view(self, **options: Any) -> NetworkView:
         """A network view whose dragged nodes are those of the study, and so of every other view."""
         view = NetworkView(**options)
@@ -207,6 +219,7 @@ class Panel(Still, widgets.VBox):
         return self.active and not self._discarded
 
     def study_changed(self, changed: frozenset[str]) -> None:
+        self._note_method()
         if not self.awake:
             return
         if "data" in changed and not self.background.in_job and self.background.cancel():
@@ -218,6 +231,10 @@ class Panel(Still, widgets.VBox):
         elif "layout" in changed:
             with self._drawing, self.quietly():
                 self._share_layout()
+
+    def _note_method(self) -> None:
+        if (network := self.study.network) is not None:
+            _LAST_METHODS[self.study] = network.method
 
     def _share_layout(self) -> None:
         """Also renews the code and the files, which may name the layout."""

@@ -5,9 +5,11 @@ from collections.abc import Callable
 import ipywidgets as widgets
 
 from workbench.errors import WorkbenchError
+from workbench.hypotheses.language import parse_hypotheses
 from workbench.hypotheses.proposals import Proposal, propose
 from workbench.networks.centrality import bridges
 from workbench.networks.network import Network
+from workbench.panels.item_lists import NO_COMMUNITIES
 from workbench.panels.panel import Panel
 from workbench.panels.pieces import Text, button, offer, reveal, row, styled
 
@@ -54,6 +56,7 @@ class Patterns(widgets.VBox):
     def _propose(self) -> None:
         assert self._network is not None
         self._proposals = {}
+        grouped = len(set(self._network.ds["community"].values)) > 1
         with self._panel.quietly():
             try:
                 ranked = bridges(self._network).to_frame()["node"].tolist()
@@ -62,8 +65,11 @@ class Patterns(widgets.VBox):
                 offer(self.other_control, [("no other", ""), *others])
                 self._proposals = propose(self._network, self.node_control.value, self.other_control.value or None)
             except WorkbenchError as error:
-                self._preview.show(str(error))
+                self._preview.show(str(error) if grouped else NO_COMMUNITIES)
             offer(self.pattern_control, [(proposal.title, key) for key, proposal in self._proposals.items()])
+        for control in (self.node_control, self.other_control, self.pattern_control):
+            reveal(control, grouped)
         if self._proposals:
-            self._preview.show(*self._proposals[self.pattern_control.value].text.split("\n"))
+            rivals = parse_hypotheses(self._proposals[self.pattern_control.value].text)
+            self._preview.show(*(f"{rival.name}: {rival.sentence}" for rival in rivals))
         self.insert_button.disabled = not self._proposals

@@ -37,8 +37,8 @@ def button(words: str, primary: bool = False) -> widgets.Button:
     return styled(widgets.Button(description=words), *["wb-primary"] * primary)
 
 
-def checkbox(words: str, value: bool = False) -> widgets.Checkbox:
-    return widgets.Checkbox(bool(value), description=words, indent=False)
+def checkbox(words: str, value: bool = False, meaning: str | None = None) -> widgets.Checkbox:
+    return widgets.Checkbox(bool(value), description=words, indent=False, tooltip=meaning)
 
 
 def tabs(options: dict[str, Any]) -> widgets.ToggleButtons:

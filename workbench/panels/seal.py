@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from workbench.errors import WorkbenchError
 from workbench.networks.bayes import check_prior_sd
 from workbench.panels.draft import Draft
+from workbench.panels.method_controls import SETTINGS
 from workbench.panels.panel import Panel
 from workbench.panels.pieces import Text, button, checkbox, reveal, row, styled
 from workbench.panels.question import Question
@@ -20,9 +21,11 @@ class Seal(widgets.VBox):
 
     def __init__(self, panel: Panel, draft: Draft, prior_sd: float, null: bool) -> None:
         self._panel, self._study, self._draft = panel, panel.study, draft
-        self.prior_control = widgets.FloatText(check_prior_sd(prior_sd), step=0.05, description="Prior SD")
-        self.null_control = checkbox("Add the null as a rival", null)
-        self.n_control = widgets.IntText(0, step=50, description="Planned n")
+        self.prior_control = widgets.FloatText(
+            check_prior_sd(prior_sd), step=0.05, description="Prior SD", tooltip=SETTINGS["prior_sd"][1]
+        )
+        self.null_control = checkbox("Add the null as a rival", null, "The null says that all these edges are zero")
+        self.n_control = widgets.IntText(0, step=50, description="Planned n", tooltip="The size of the sample to come")
         self.link_control = widgets.Text(description="Public link", placeholder="optional, such as OSF")
         self.register_button, self.confirm_button = button("Register"), button("Confirm…")
         self.restore_button = button("Back to what is registered")

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from workbench.errors import WorkbenchError
 from workbench.panels.panel import Panel
 from workbench.panels.pieces import Text, button, reveal, row, styled
+from workbench.panels.wording import plain
 from workbench.samples.ambiguity import Ambiguous
 from workbench.validate import listing
 
@@ -19,8 +20,8 @@ _QUESTIONS = {
     "levels": "Click the answers in order, from lowest to highest.",
     "items": "Leave out {columns}?",
     "n": "How many people is this matrix based on?",
-    "where": "Some people have several rows. Which rows should be used?",
-    "cluster": "Some people have several rows. Keep them all, as clusters?",
+    "where": "Which rows should be used?",
+    "cluster": "Keep all the rows, with each person as a cluster?",
     "sheet": "Which table holds the data?",
     "decimal": "Which sign marks the decimals?",
     "separator": "What separates the columns?",
@@ -101,7 +102,7 @@ class Settler(widgets.VBox):
         self._retry, self.columns_control.options = retry, columns
         # What follows the cause is the remedy in code, and here the buttons take its place.
         cause, stop, _ = str(refusal).partition(". ")
-        self.reason.show(cause + stop if isinstance(refusal, Ambiguous) else str(refusal))
+        self.reason.show(cause + stop if isinstance(refusal, Ambiguous) else plain(str(refusal)))
         if not isinstance(refusal, Ambiguous):
             self._ask_for_items()
         elif refusal.option == "levels":

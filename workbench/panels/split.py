@@ -7,7 +7,6 @@ import ipywidgets as widgets
 import pandas as pd
 
 from workbench.errors import WorkbenchError
-from workbench.networks.detection import detect_communities
 from workbench.panels.design_controls import OptionControls, SplitControls, detectable_in
 from workbench.panels.footer import File
 from workbench.panels.item_lists import ItemLists
@@ -16,6 +15,7 @@ from workbench.panels.pieces import Text, button, choose, offer, reveal, row, st
 from workbench.panels.question import Question
 from workbench.panels.sources import Source
 from workbench.panels.table import Column, Table
+from workbench.panels.wording import plain
 from workbench.plots.figure import POSITIVE, Figure
 from workbench.results.files import FilePath, as_path
 from workbench.samples.ambiguity import Ambiguous
@@ -93,17 +93,17 @@ class SplitPanel(Panel):
         )
         self.other_button, self._choosing = button("Other data…"), False
         self.question, self.show_control = Question(self), tabs(_VIEWS)
-        self.summary, self.notes = styled(Text(), "wb-lead"), styled(Text(kind="hint"), "wb-notes")
-        self.seen, self._invitation = Text(kind="notice"), Text(kind="hint")
+        self.summary, self.notes = styled(Text(), "wb-lead"), Text(kind="hint")
+        self.seen, self._invitation = Text(kind="notice"), Text()
         self._page = widgets.VBox()
-        heading = row(self.summary, self.other_button)
+        heading = styled(row(self.summary, self.other_button), "wb-captioned")
         self._body = widgets.VBox([heading, self.notes, self.seen, self.show_control, self._page])
         choose(self.show_control, "show", show)
         self.on(self.show_control, self.redraw)
         self.on(self.other_button, self._choose_other)
         self._file = None if file is None or self.latest is not None else as_path(file)
         self._paths = paths
-        self.assemble([self.source, self.question], [self._invitation, self._body])
+        self.assemble([self._invitation, self.source, self.question], [self._body])
 
     @property
     def latest(self) -> Overview | None:
@@ -122,7 +122,7 @@ class SplitPanel(Panel):
 
     @cached_property
     def items(self) -> ItemLists:
-        return ItemLists(self, self.change, self._detect)
+        return ItemLists(self, self.change)
 
     @cached_property
     def table(self) -> Table:
@@ -205,13 +205,6 @@ class SplitPanel(Panel):
     def _use_second(self, sample: Sample, _: str) -> None:
         self.study.use(confirmation=sample)
 
-    def _detect(self) -> None:
-        def work() -> None:
-            network = self.study.network or self.study.explore()
-            self.study.use(items=network.nodes, communities=detect_communities(network))
-
-        self.start("Detecting communities", work)
-
     def refresh(self, changed: frozenset[str]) -> None:
         overview = self.latest
         reveal(self._body, overview is not None)
@@ -227,7 +220,7 @@ class SplitPanel(Panel):
         origin, title = self._named
         named = f"{title}: " if origin and origin in self.script() else ""
         self.summary.show(f"{named}{rows}, and {counted(len(overview.nodes), 'item')} {grouping}.")
-        self.notes.show(*overview.notes and ["Notes on the rows to explore:", *overview.notes])
+        self.notes.show(" ".join(overview.notes and ["Notes on the rows to explore.", *map(plain, overview.notes)]))
         sealed = isinstance(self.study.confirmation, Sealed)
         seen = self.study.already_seen if sealed else 0
         self.seen.show(

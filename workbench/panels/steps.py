@@ -5,7 +5,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from workbench.panels.assets import asset
+from workbench.panels.assets import asset, module
 from workbench.study.parts import Sealed
 from workbench.study.study import Study
 from workbench.validate import counted
@@ -23,7 +23,7 @@ STEPS = {
 class Steps(anywidget.AnyWidget):
     """A button for each step. ``value`` is the present one."""
 
-    _esm = asset("dom.js", "steps.js")
+    _esm = module("steps.js")
     _css = asset("theme.css", "workbench.css")
 
     value = traitlets.Unicode().tag(sync=True)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from workbench.panels.assets import asset
+from workbench.panels.assets import asset, module
 
 
 def decimals(value: float, places: int = 2) -> str:
@@ -26,15 +26,17 @@ class Column:
     whisker: tuple[str, str] | None = None
     swatch: str | None = None  # a column of colours
     hint: str = ""
+    ruled: bool = False  # it opens a group of columns
 
 
 class Table(anywidget.AnyWidget):
     """Shows one page of a frame. ``selected`` is the index label of the chosen row, to read, set or observe."""
 
-    _esm = asset("table.js")
+    _esm = module("table.js")
     _css = asset("theme.css", "table.css")
 
     markup = traitlets.Unicode().tag(sync=True)
+    _chosen_row = traitlets.Int(-1).tag(sync=True)  # apart from the markup, so that choosing redraws no table
     selected: Any = traitlets.Any(None, allow_none=True)
 
     def __init__(self, name: str, rows: int = 12) -> None:
@@ -68,9 +70,14 @@ class Table(anywidget.AnyWidget):
 
     @traitlets.observe("selected")
     def _turn_to_selected(self, _: Any) -> None:
-        if self.selected is not None and self.selected in self.frame.index:
-            self._page = self.frame.index.get_loc(self.selected) // self._rows
-        self._render()
+        self._chosen_row = at = self._selected_row()
+        if at >= 0 and at // self._rows != self._page:
+            self._page = at // self._rows
+            self._render()
+
+    def _selected_row(self) -> int:
+        found = self.selected is not None and self.selected in self.frame.index
+        return int(self.frame.index.get_loc(self.selected)) if found else -1
 
     def _numeric(self, name: str) -> bool:
         return pd.api.types.is_numeric_dtype(self.frame[name])
@@ -83,26 +90,28 @@ class Table(anywidget.AnyWidget):
         records = page.to_dict("records")
         cells = [self._cells(column, records) for column in self._columns]
         rows = [
-            f'<tr data-act="row {at}" class="{"wb-chosen" * chosen}"><td>'
-            f'<button data-act="row {at}" aria-pressed="{str(chosen).lower()}">{first}</button></td>'
+            f'<tr data-act="row {at}"><td><button data-act="row {at}">{first}</button></td>'
             f"{''.join(f'<td>{cell}</td>' for cell in others)}</tr>"
-            for at, (key, first, *others) in enumerate(zip(page.index, *cells, strict=True), start)
-            for chosen in [bool(key == self.selected)]
+            for at, (first, *others) in enumerate(zip(*cells, strict=True), start)
         ]
         # The last page is as high as the others, or what lies under the table would move away from the mouse.
         rows += ['<tr class="wb-filler" aria-hidden="true"><td></td></tr>'] * (self._rows - len(page)) * (start > 0)
         heads = "".join(self._head(at, column) for at, column in enumerate(self._columns))
-        table = f'<table aria-label="{escape(self._name)}"><thead><tr>{heads}</tr></thead>{"".join(rows)}</table>'
+        rules = "".join('<col class="wb-ruled">' if column.ruled else "<col>" for column in self._columns)
+        content = f"{rules}<thead><tr>{heads}</tr></thead>{''.join(rows)}"
+        table = f'<table aria-label="{escape(self._name)}">{content}</table>'
         pager = (
             f"<nav><span>{start + 1:,} to {start + len(page):,} of {total:,}</span>"
             f'<button data-act="page -1" aria-disabled="{str(not start).lower()}">Previous</button>'
             f'<button data-act="page 1" aria-disabled="{str(start + len(page) == total).lower()}">Next</button></nav>'
         )
-        self.markup = f"<div>{table}</div>{pager * (total > self._rows)}" if total else "<p>Nothing to list.</p>"
+        with self.hold_sync():
+            self.markup = f"<div>{table}</div>{pager * (total > self._rows)}" if total else "<p>Nothing to list.</p>"
+            self._chosen_row = self._selected_row()
 
     def _head(self, at: int, column: Column) -> str:
         order = {(column.name, True): "ascending", (column.name, False): "descending", None: "none"}
-        side = "wb-number" * (self._numeric(column.name) and not column.bars and at > 0)
+        side = "wb-wide" if column.bars else "wb-number" * (self._numeric(column.name) and at > 0)
         return (
             f'<th scope="col" class="{side}" aria-sort="{order.get(self._order, "none")}">'
             f'<button data-act="sort {at}" title="{escape(column.hint)}">{escape(column.title)}</button></th>'

@@ -12,7 +12,7 @@ import anywidget
 import traitlets
 
 from workbench.errors import WorkbenchError
-from workbench.panels.assets import asset
+from workbench.panels.assets import asset, module
 from workbench.panels.panel import Panel
 from workbench.samples.reading.grid import check_bytes
 
@@ -20,8 +20,8 @@ from workbench.samples.reading.grid import check_bytes
 class Upload(anywidget.AnyWidget):
     """A button, and a place to drop a file. The file keeps its name, in a folder that lasts until the next one."""
 
-    _esm = asset("dom.js", "upload.js")
-    _css = asset("theme.css", "buttons.css", "split.css")
+    _esm = module("upload.js")
+    _css = asset("theme.css", "split.css")
 
     label = traitlets.Unicode().tag(sync=True)
     hint = traitlets.Unicode().tag(sync=True)

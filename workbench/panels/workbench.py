@@ -139,6 +139,7 @@ class Workbench(Panel):
         self.study, self._own_study, self._drawing = study, True, study._ledger.lock
         self._settings.pop("data", None)  # they were for the first study's data
         self._stop_observing = study.observe(self.study_changed)
+        self._note_method()
         reveal(self._drawer, False)
         with self.quietly():
             self.step = (

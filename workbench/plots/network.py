@@ -19,7 +19,7 @@ from workbench.plots.edges import STROKES
 from workbench.plots.figure import MUTED, Figure, literal, new_figure
 from workbench.plots.layout import Layout
 from workbench.plots.lettering import LINE_HEIGHT, shorten, text_width
-from workbench.plots.scene import MARGIN, RING, SHOWN, Community, Scene, compose, outline
+from workbench.plots.scene import RING, SHOWN, Community, Scene, compose, outline
 from workbench.validate import check_choice
 
 _LEGEND_SIZE = 8
@@ -108,7 +108,7 @@ def draw_scene(scene: Scene, ax: Axes) -> None:
     ax.set_aspect("equal")
     (_draw_matrix if scene.matrix else _draw_graph)(scene, ax)
     if scene.remark:
-        ax.text(0.5, 0, scene.remark, transform=ax.transAxes, ha="center", va="bottom", size=9, color=MUTED)
+        ax.text(0.5, 1, scene.remark, transform=ax.transAxes, ha="center", va="top", size=9, color=MUTED)
 
 
 class _Scaler(Artist):
@@ -137,7 +137,7 @@ class _Scaler(Artist):
 
 def _draw_graph(scene: Scene, ax: Axes) -> None:
     xy, edges, lettering, radius = scene.xy, scene.edges, scene.lettering, scene.lettering.radius
-    reach = max(np.abs(xy).max(), 1) + MARGIN
+    reach = max(np.abs(xy).max(), 1) + scene.margin
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach))
     ax.set_axis_off()
     scaler = _Scaler(ax)
@@ -215,7 +215,7 @@ def _sign(sign: str, cell: float) -> dict[str, Any]:
 
 def _legend(scenes: Sequence[Scene], height: float) -> tuple[dict[str, Any], float]:
     """The arguments of a legend that fits in ``height`` inches, and its width."""
-    scene, points = scenes[0], 72 * _side(scenes[0]) / (2 + 2 * MARGIN)
+    scene, points = scenes[0], 72 * _side(scenes[0]) / (2 + 2 * scenes[0].margin)
     rows: list[tuple[Any, str]] = []
     for at, words, width, opacity in {entry[1]: entry for each in scenes for entry in each.key}.values():
         stroke = STROKES[at]

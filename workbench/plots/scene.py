@@ -10,7 +10,7 @@ import xarray as xr
 from workbench.errors import WorkbenchError
 from workbench.plots.edges import ABSENT, STROKES, Edges, Pen, edge_strokes
 from workbench.plots.layout import Layout, network_layout, spacing
-from workbench.plots.lettering import Lettering, letter, shorten
+from workbench.plots.lettering import LINE_HEIGHT, Lettering, letter, shorten, text_width
 from workbench.stats.arrays import Bools, Floats, Ints
 from workbench.validate import check_choice, check_number, unknown
 
@@ -28,7 +28,7 @@ FILLS = (
 )
 CORNERS = (0, 4, 6, 5)  # none for a circle
 RING = (1.12, 1.36)  # from and to, in node radii
-MARGIN = 0.17
+_LEAST_MARGIN = 0.17
 _ABSENT_NEIGHBOURS = 4
 
 
@@ -54,6 +54,16 @@ class Scene:
     edges: Edges
     key: list[tuple[int, str, float, float]]  # for the legend: stroke, words, width and opacity
     remark: str  # why there is nothing to see, if so
+
+    @property
+    def margin(self) -> float:
+        """Around the layout's square, for the names of the outermost nodes."""
+        names = self.lettering
+        if names.inside:
+            return _LEAST_MARGIN
+        lines = 1 + max(text.count("\n") for text in names.texts)
+        below = (RING[1] + 0.1) * names.radius + lines * LINE_HEIGHT * names.size
+        return max(_LEAST_MARGIN, below, 0.5 * names.size * max(map(text_width, names.texts)))
 
 
 def compose(
@@ -92,7 +102,8 @@ def compose(
         # Bridges are weak beside the edges within communities, so where they are the subject they set the scale.
         counted = _crossing(community) if close or highlight is not None else ~np.eye(len(nodes), dtype=bool)
         edge_scale = max(np.abs(weight[counted]).max(), 0.1)
-    pen = Pen(check_number("edge_scale", edge_scale, 0), min(0.04, 0.11 * room), matrix, close)
+    widest = min(0.04, (0.11 if highlight is None else 0.22) * room)
+    pen = Pen(check_number("edge_scale", edge_scale, 0), widest, matrix, close)
     among = np.ix_(index, index)
     edges = pen.edges(np.where(drawn, strokes, -1)[among], weight[among], None if lit is None else lit[among])
 

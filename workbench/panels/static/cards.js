@@ -18,7 +18,6 @@ class Cards {
     el.classList.add("wb-cards");
     // JupyterLab keeps Enter from a field, which then reports no change.
     el.addEventListener("keydown", (event) => event.target.matches("input") && event.stopPropagation());
-    el.dataset.lmSuppressShortcuts = true;
   }
 
   ask(...request) {
@@ -87,7 +86,7 @@ class Cards {
   }
 
   card({ name, words }, at, { current, chains }) {
-    const said = [html("p", { class: "wb-sentence" }, words), html("p", { class: "wb-remarks" })];
+    const said = [html("p", { class: "wb-sentence" }, words), html("p", { class: "wb-remarks", hidden: words ? null : "" })];
     if (at !== current) {
       const click = (event) => event.target.closest("button") || this.ask("select", at);
       const head = html("header", {}, html("strong", {}, name), this.button("Edit", `Edit ${name}`, ["select", at]));
@@ -124,12 +123,10 @@ class Cards {
   }
 }
 
-export default {
-  render({ model, el }) {
-    const cards = new Cards(model, el);
-    model.on("change:shown", () => cards.paint());
-    model.on("msg:custom", () => cards.paint()); // after a refusal
-    model.on("change:remarks", () => cards.paintRemarks());
-    cards.paint();
-  },
-};
+function render({ model, el }) {
+  const cards = new Cards(model, el);
+  model.on("change:shown", () => cards.paint());
+  model.on("msg:custom", () => cards.paint()); // after a refusal
+  model.on("change:remarks", () => cards.paintRemarks());
+  cards.paint();
+}

@@ -17,3 +17,8 @@ function html(tag, attributes = {}, ...children) {
 function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
+
+// Setting an attribute to its own value would still restyle the element.
+function update(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}

@@ -1,6 +1,7 @@
 // Draws a scene, as workbench/plots/scene.py composed it, in SVG.
 
 const UNIT = 300; // SVG units to one of the layout's: browsers draw very small font sizes badly
+const MOST_BOLD = 40; // more dotted lines are one pixel wide, which is far quicker to draw
 const MOST_DASHED = 2000; // more dotted lines merge into a haze, which thin solid ones give much faster
 const MATRIX_SIDE = 2 * UNIT;
 
@@ -58,15 +59,11 @@ class Graph {
   edges() {
     const { scene } = this;
     const lines = grouped(scene, (a, b) => this.line(a, b)).map(({ stroke, width, opacity, count, d }) => {
-      const haze = count > MOST_DASHED && scene.strokes[stroke].name === "absent";
-      return svg("path", {
-        d,
-        class: "wb-edge",
-        style: { "--colour": scene.strokes[stroke].colour },
-        "stroke-width": haze ? width / 3 : width,
-        "stroke-opacity": opacity,
-        "stroke-dasharray": haze ? null : dashArray(scene.strokes[stroke]),
-      });
+      const look = { d, class: "wb-edge", style: { "--colour": scene.strokes[stroke].colour }, "stroke-opacity": opacity };
+      const dashes = { "stroke-dasharray": dashArray(scene.strokes[stroke]) };
+      if (scene.strokes[stroke].name !== "absent" || count <= MOST_BOLD) return svg("path", { ...look, ...dashes, "stroke-width": width });
+      if (count > MOST_DASHED) return svg("path", { ...look, "stroke-width": width / 3 });
+      return svg("path", { ...look, "stroke-dasharray": "2 3", "stroke-width": 1, "vector-effect": "non-scaling-stroke" });
     });
     const weights = scene.edge_texts.map((text, at) => {
       const [x, y] = this.along(scene.edges.first[at], scene.edges.second[at], 0.64);
@@ -178,7 +175,7 @@ function drawNodes(drawing) {
   return scene.names.map((name, node) => {
     const community = scene.communities[scene.community[node]];
     const attributes = {
-      class: scene.faded[node] ? "wb-node wb-faded" : "wb-node",
+      class: "wb-node",
       transform: `translate(${points[node]})`,
       style: { "--fill": community.fill },
       role: "button",
@@ -201,7 +198,8 @@ function drawBadge(drawing, a, b, text, colour) {
   );
 }
 
-function drawLegend(scene) {
+// The `second` of two views leaves the communities to the first.
+function drawLegend(scene, second) {
   const entry = (width, words, ...picture) =>
     html("li", {}, svg("svg", { viewBox: `${-width / 2} -8 ${width} 16`, width, height: 16, "aria-hidden": true }, picture), words);
   const strokes = scene.key.map(([at, words, width, opacity]) => {
@@ -219,9 +217,9 @@ function drawLegend(scene) {
   const swatch = (at) => svg("g", { style: { "--fill": scene.communities[at].fill } }, shape(scene.communities[at], 6));
   const communities = [...new Set(scene.community)]
     .sort((a, b) => a - b)
-    .filter((at) => scene.communities[at].name)
+    .filter((at) => scene.communities[at].name && !second)
     .map((at) => entry(16, scene.communities[at].name, swatch(at)));
-  const numbers = scene.lettering.numbered
+  const numbers = scene.lettering.numbered && !(second && scene.movable)
     ? scene.names.map((name, node) => entry(16, `${scene.lettering.texts[node]} ${name}`, swatch(scene.community[node])))
     : [];
   return [

@@ -3,6 +3,7 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS =
   "Arrow keys go from node to node, and Enter chooses one. Shift with an arrow moves it. Plus and minus zoom.";
+const MOST_LEGIBLE = 30; // nodes; with more, a list helps to find one
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 class View {
@@ -15,7 +16,6 @@ class View {
         class: "wb-canvas",
         role: "application",
         "aria-description": KEYS,
-        "data-lm-suppress-shortcuts": true,
         pointerdown: (event) => this.press(event),
         pointermove: (event) => (this.grip ? this.drag(event) : this.hover(event)),
         pointerup: (event) => this.release(event),
@@ -38,6 +38,8 @@ class View {
     this.putBack = button("Reset layout", "Reset layout", () => this.save("positions", []));
     this.fit = button("Fit", "Fit the whole network", () => this.zoomBy(0));
     const zoom = [button("+", "Zoom in", () => this.zoomBy(1.5)), button("−", "Zoom out", () => this.zoomBy(1 / 1.5))];
+    this.finder = html("select", { "aria-label": "Find a node", change: () => this.find(this.finder.selectedIndex - 1) });
+    this.signatures = new Map();
     this.title = html("strong");
     this.remark = html("p", { class: "wb-remark", role: "status" });
     this.tip = html("div", { class: "wb-tip", hidden: "", "aria-hidden": true });
@@ -48,7 +50,7 @@ class View {
       html(
         "div",
         { class: "wb-parts" },
-        html("div", { class: "wb-tools" }, this.title, this.putBack, this.fit, zoom),
+        html("div", { class: "wb-tools" }, this.title, this.putBack, this.fit, this.finder, zoom),
         html("div", { class: "wb-stage", ...focus }, this.sheets, this.remark, this.tip),
         this.legend,
       ),
@@ -74,11 +76,15 @@ class View {
     const focused = this.svg.contains(document.activeElement);
     this.scene = scene;
     this.drawing = scene.matrix ? new Matrix(scene) : new Graph(scene, this.model.get("positions"));
-    this.nodes = drawNodes(this.drawing);
     this.layers.edges.replaceChildren(...this.drawing.edges());
-    this.layers.nodes.replaceChildren(...this.nodes);
-    this.legend.replaceChildren(...(this.model.get("legend") ? drawLegend(scene) : []));
-    this.title.textContent = scene.title;
+    const { names, labels, communities, community, lettering, rings, matrix, key } = scene;
+    const looks = [names, labels, communities, community, lettering, rings, matrix];
+    this.renew(this.layers.nodes, [looks, this.drawing.points], () => (this.nodes = drawNodes(this.drawing)));
+    this.renew(this.legend, [looks, key], () => drawLegend(scene, this.model.get("second")));
+    this.renew(this.finder, [names], () => ["Find a node…", ...names].map((name) => html("option", {}, name)));
+    this.finder.hidden = names.length <= MOST_LEGIBLE;
+    this.nodes.forEach((node, at) => node.classList.toggle("wb-faded", scene.faded[at]));
+    this.renew(this.title, [scene.title], () => [scene.title]);
     this.putBack.hidden = scene.matrix || !scene.movable || !this.model.get("positions").length;
     const counts = `${scene.names.length} nodes and ${scene.edges.first.length} drawn edges`;
     this.svg.setAttribute("aria-label", `${scene.title || (scene.matrix ? "Matrix" : "Network")}: ${counts}`);
@@ -87,6 +93,13 @@ class View {
     this.paintChoices();
     this.makeCurrent(this.current, focused);
     Object.assign(this.el.dataset, { edges: scene.edges.first.length, paints: ++this.paints });
+  }
+
+  // Lettering is slow to lay out, so a part is kept while what it is drawn from stays the same.
+  renew(part, sources, draw) {
+    const signature = JSON.stringify(sources);
+    if (this.signatures.get(part) !== signature) part.replaceChildren(...draw());
+    this.signatures.set(part, signature);
   }
 
   paintChoices() {
@@ -104,9 +117,9 @@ class View {
     );
     this.layers.over.replaceChildren(...marks.filter((mark) => mark[2]).map((mark) => drawBadge(drawing, ...mark)));
     const chosen = this.pending ?? scene.names.indexOf(this.model.get("selected_node"));
-    this.nodes.forEach((node, at) => node.setAttribute("aria-pressed", at === chosen));
-    this.remark.textContent =
-      this.pending === null ? scene.remark : `Choose a second node for an edge with ${scene.names[this.pending]}.`;
+    this.nodes.forEach((node, at) => update(node, "aria-pressed", `${at === chosen}`));
+    const remark = this.pending === null ? scene.remark : `Choose a second node for an edge with ${scene.names[this.pending]}.`;
+    this.renew(this.remark, [remark], () => [remark]);
   }
 
   frame() {
@@ -114,7 +127,7 @@ class View {
     const half = 0.5 / this.zoom;
     this.centre = this.centre.map((share) => clamp(share, half, 1 - half));
     const box = [left + (this.centre[0] - half) * side, top + (this.centre[1] - half) * side, side / this.zoom, side / this.zoom];
-    for (const sheet of this.sheets) sheet.setAttribute("viewBox", box.join(" "));
+    for (const sheet of this.sheets) update(sheet, "viewBox", box.join(" "));
     this.fit.hidden = this.zoom === 1;
   }
 
@@ -125,6 +138,20 @@ class View {
     this.centre = this.centre.map((share, axis) => anchor[axis] + ((share - anchor[axis]) * this.zoom) / zoom);
     this.zoom = zoom;
     this.frame();
+  }
+
+  centreOn(node) {
+    const [left, top, side] = this.drawing.frame;
+    this.centre = [(this.drawing.points[node][0] - left) / side, (this.drawing.points[node][1] - top) / side];
+    this.frame();
+  }
+
+  find(node) {
+    if (node < 0) return this.zoomBy(0);
+    this.zoom = Math.max(this.zoom, Math.sqrt(this.nodes.length / 20));
+    this.centreOn(node);
+    this.makeCurrent(node, false);
+    this.describeNode(node);
   }
 
   // Telling
@@ -174,6 +201,7 @@ class View {
     const { drawing } = this;
     drawing.points[node] = point.map((value) => clamp(value, -drawing.limit, drawing.limit));
     this.nodes[node].setAttribute("transform", `translate(${drawing.points[node]})`);
+    this.signatures.delete(this.layers.nodes);
     this.layers.edges.replaceChildren(...drawing.edges());
     this.paintChoices();
   }
@@ -251,16 +279,14 @@ class View {
 
   makeCurrent(node, focus) {
     this.current = node;
-    this.nodes.forEach((element, at) => element.setAttribute("tabindex", at === node ? 0 : -1));
+    this.nodes.forEach((element, at) => update(element, "tabindex", at === node ? "0" : "-1"));
     if (focus) this.nodes[node].focus({ preventScroll: true });
   }
 
   // In the nodes' own order, which reaches every one and means the same to someone who cannot see them.
   step(by) {
-    const [left, top, side] = this.drawing.frame;
     const node = (this.current + by + this.nodes.length) % this.nodes.length;
-    this.centre = [(this.drawing.points[node][0] - left) / side, (this.drawing.points[node][1] - top) / side];
-    this.frame();
+    this.centreOn(node);
     this.makeCurrent(node, true);
     if (this.pending !== null && this.pending !== node) {
       this.spoken.textContent = spoken(pairWords(this.scene, this.pending, node));
@@ -287,11 +313,9 @@ class View {
   }
 }
 
-export default {
-  render({ model, el }) {
-    const view = new View(model, el);
-    for (const name of ["_scene", "positions", "legend"]) model.on(`change:${name}`, () => view.paint());
-    for (const name of ["selected_edges", "selected_node", "marks"]) model.on(`change:${name}`, () => view.paintChoices());
-    view.paint();
-  },
-};
+function render({ model, el }) {
+  const view = new View(model, el);
+  for (const name of ["_scene", "positions"]) model.on(`change:${name}`, () => view.paint());
+  for (const name of ["selected_edges", "selected_node", "marks"]) model.on(`change:${name}`, () => view.paintChoices());
+  view.paint();
+}
