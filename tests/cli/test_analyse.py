@@ -36,6 +36,14 @@ def test_a_whole_study_from_a_file(folder, capsys):
     assert wb.load("s.nc").already_seen == 600
 
 
+def test_a_refusal_names_the_option_that_settles_it_here(capsys):
+    rows().assign(id=[*range(600)] * 2, wave=[1] * 600 + [2] * 600).to_csv("long.csv", index=False, sep="\t")
+    assert main(["analyse", "long.csv", *QUICK]) == 1
+    assert "--where" in capsys.readouterr().err
+    assert main(["analyse", "long.csv", "--where", "wave=2", "--separator", "tab", *QUICK]) == 0
+    assert "300 rows to explore" in capsys.readouterr().out
+
+
 def test_two_matrices(capsys):
     for name, start in [("a.csv", 0), ("b.csv", 600)]:
         rows(start, start + 600)[ITEMS].corr().to_csv(name)
@@ -54,6 +62,7 @@ def test_two_matrices(capsys):
         (["survey.csv", "--report", "survey.csv"], "must end in .html"),
         (["--correlation", "kendall"], "kendall"),
         (["--n", "100"], "--n"),
+        (["--where", "gender=1"], "--where"),
     ],
 )
 def test_bad_input_gives_one_message(words, message, folder, capsys):

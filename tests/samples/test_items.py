@@ -10,7 +10,7 @@ from pandas.testing import assert_frame_equal
 import workbench as wb
 from tests.support import complete, noise
 from workbench.samples.ambiguity import Ambiguous
-from workbench.samples.items import clean_column
+from workbench.samples.answers import clean_column
 from workbench.samples.options import Options
 
 LEVELS = ["Never", "Sometimes", "Often", "Always"]

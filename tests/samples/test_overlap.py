@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -83,3 +85,16 @@ def test_same_rows_ignores_order_and_options_but_not_one_answer():
     edited = PHQ.copy()
     edited.iloc[0, 0] = 3 - edited.iloc[0, 0]
     assert not same_rows(sample, wb.Sample(edited))
+
+
+def test_the_hashes_that_studies_save_are_those_of_their_definitions():
+    table = pd.DataFrame({"a": [0.0], "b": ["x"]})
+    assert Traces.of(table, ["a"]).answers[0] == 0xE220A8397B1DCDAF  # SplitMix64's first output for the seed 0
+    digest = hashlib.blake2b(b"x", digest_size=8).digest()
+    assert Traces.of(table, ["b"]).answers[0] == int.from_bytes(digest, "little")
+
+
+def test_a_samples_own_matrix_is_known_though_rounded():
+    first, second = wb.split(wb.datasets.bfi())
+    assert how_overlapping(first, wb.Sample.from_matrix(first.correlation.round(2), first.n))
+    assert not how_overlapping(first, wb.Sample.from_matrix(second.correlation.round(2), first.n))

@@ -116,3 +116,11 @@ def test_a_stray_second_row_is_refused_unless_it_is_empty(phq):
     assert refusal(frame, id="code").option == "cluster"
     frame.iloc[-1, :9] = np.nan
     assert wb.Sample(frame, id="code").n == 399
+
+
+def test_binary_items_with_names_like_scores_pass():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        answers = rng.normal(size=(25, 1)) + rng.normal(size=(25, 5)) > 0
+        frame = pd.DataFrame(answers, columns=["mean", "worry_score", "calm", "sad", "tense"])
+        assert extract_items(frame, Options()).nodes == list(frame)

@@ -34,6 +34,7 @@ SAMPLES = {
     "two labels": lambda: wb.Sample(
         TABLE.set_axis(pd.MultiIndex.from_arrays([THIRDS, pd.date_range("2020", periods=N)]))
     ),
+    "control characters": lambda: wb.Sample(TABLE.add_prefix("a\0\v"), labels={"a\0\vPHQ1": "\0"}),
     "proposed": lambda: wb.Sample(complete("bfi").iloc[:N], communities="names"),
     "matrix": lambda: wb.Sample.from_matrix(TABLE.cov(), N, items=ITEMS[:0:-1]),
 }
@@ -61,3 +62,10 @@ def test_altered_rows_are_noticed():
     ds["answers"][0, 0] += 1
     with pytest.raises(ValueError, match="differ"):
         from_dataset(ds)
+
+
+def test_text_keeps_its_scores_however_a_later_version_would_read_it(monkeypatch):
+    sample = wb.Sample((TABLE > 0).replace({True: "yes", False: "no"}), reverse="PHQ1")
+    ds = to_dataset(sample)
+    monkeypatch.setattr("workbench.samples.answers._YES_NO", {})
+    pd.testing.assert_frame_equal(from_dataset(ds).frame, sample.frame)

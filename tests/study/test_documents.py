@@ -91,7 +91,7 @@ def test_a_report_on_an_exploration_leaves_the_seal_whole(tmp_path, no_figures):
     study = wb.Study(sample(table, missing="drop"), path=tmp_path / "s.nc")
     network = study.explore(wb.Full())
     report = page(study.report(tmp_path / "report.html"))
-    assert "excluded 30 of 1,200 cases with missing answers" in report.text
+    assert "1,200 cases, of which we excluded 30 with missing answers" in report.text
     assert "has not been opened" in report.text
     assert study.already_seen == 0
     assert same_numbers(run(report.script)["network"], network)
@@ -159,3 +159,34 @@ def test_a_document_never_replaces_another_kind_of_file(tmp_path):
     for path, message in [(tmp_path / "study.nc", r"end in \.html"), (tmp_path / "no" / "r.html", "no folder")]:
         with pytest.raises(wb.WorkbenchError, match=message):
             study.report(path)
+
+
+def test_the_methods_own_up_to_filters_detected_communities_and_a_late_link(tmp_path, no_figures):
+    rows().assign(finished=[0] * 200 + [1] * 1000).to_csv(tmp_path / "data.csv", index=False)
+    data = wb.read(tmp_path / "data.csv", items="PHQ*", where={"finished": 1}, missing_codes={"PHQ*": [7, 9.0]})
+    first = wb.Study(data, path=tmp_path / "s.nc")
+    first.use(communities=wb.detect_communities(first.explore()))
+    study = wb.Study(data, path=tmp_path / "s.nc")
+    study.use(correlation="spearman")
+    looked(study).register(HYPOTHESIS, link="https://osf.io/abcde")
+    bridges = study.bridges()
+    report = page(study.report(tmp_path / "report.html"))
+    methods = report.text.partition("Results")[0]
+    for expected in [
+        "1,200 cases, of which we excluded 200 where 'finished' is not 1",
+        "communities were detected in the data",
+        "coded 7 or 9 in PHQ*",
+        "added after the test",
+    ]:
+        assert expected in methods
+    assert "Blondel, V. D." in report.text
+    assert f"PHQ1--PHQ2 ({float(study.confirm().ds['partial'][0]):.2f}, 95% interval" in report.text
+    for code in (report.script, study.code("bridges")):
+        assert same_numbers(run(code)["bridges"], bridges)
+
+
+def test_a_report_leaves_the_drawing_of_letters_to_the_browser(tmp_path):
+    study = wb.Study(rows()[ITEMS[:3]].set_axis(list("眠食悲"), axis="columns"))
+    study.explore(wb.Full())
+    [address] = page(study.report(tmp_path / "report.html")).addresses
+    assert "眠</text>" in base64.b64decode(address.partition(",")[2]).decode()

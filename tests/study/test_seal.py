@@ -26,9 +26,10 @@ def test_nothing_that_can_be_seen_depends_on_the_sealed_answers(tmp_path):
     sealed = wb.split(sample(table))[1].frame.index
     scrambled = table.copy()
     scrambled.loc[sealed, ITEMS] = np.random.default_rng(0).integers(0, 4, (len(sealed), len(ITEMS)))
+    scrambled.loc[sealed[::7], "PHQ2"], scrambled.loc[sealed[::9], "PHQ3"] = -99, np.nan
 
     def everything_shown(frame):
-        study = wb.Study(sample(frame))
+        study = wb.Study(sample(frame, missing_codes=[-99]))
         results = [study.explore(), study.bridges(), study.plan(HYPOTHESIS, trials=20)]
         results += [study.stability(10, subsamples=0), study.cross_validate([wb.Full()], wb.KFold(3))]
         study.register(HYPOTHESIS)
@@ -221,3 +222,27 @@ def test_the_network_of_all_rows_is_descriptive():
     network, whole = study.combined(), wb.explore(sample(covariates=["gender"], reverse=["PHQ4"]))
     assert "Descriptive" in repr(network)
     pd.testing.assert_frame_equal(network.to_frame(), whole.to_frame())
+
+
+def test_communities_detected_in_all_rows_make_the_test_post_hoc():
+    detected = wb.detect_communities(wb.explore(sample()))
+    assert status(looked(wb.Study(sample(communities=detected)))) == "post hoc"
+
+
+def test_each_half_counts_its_own_missing_codes():
+    table = rows()
+    table.iloc[::10, 0] = -99
+    for half in wb.split(sample(table, missing_codes=[-99])):
+        assert f"Made {half.frame['PHQ1'].isna().sum()} cells with a missing code missing, in 'PHQ1'." in half.notes
+
+
+def test_two_matrices_are_combined_by_their_sizes():
+    a, b = rows(0, 300)[ITEMS].corr(), rows(300, 1200)[ITEMS].corr()
+    study = looked(wb.Study(exploration=wb.Sample.from_matrix(a, 300), confirmation=wb.Sample.from_matrix(b, 900)))
+    assert study.combined().ds["correlation"].values == pytest.approx((a + 3 * b).to_numpy() / 4)
+
+
+def test_groups_that_confirm_would_refuse_cannot_be_registered():
+    study = wb.Study(sample(rows().assign(school=np.arange(1200) // 20), cluster="school"))
+    with pytest.raises(wb.WorkbenchError, match="overlap"):
+        study.register("female.PHQ1--PHQ2 > male.PHQ1--PHQ2", groups="gender")

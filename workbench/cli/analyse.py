@@ -26,6 +26,14 @@ _WORDS = {
     "cluster": "the column that says which rows belong together",
     "id": "the column that identifies a person",
 }
+_FILE_WORDS = {
+    "sheet": "the sheet of a workbook, or the object of an R file",
+    "encoding": "of a text file, such as cp1251",
+    "separator": "of a text file; write tab for a tab",
+    "decimal": "the decimal mark: . or ,",
+    "triangle": "the half to read of a matrix: lower or upper",
+    "diagonal": "what a matrix's diagonal holds: variances, or ignore",
+}
 _EXAMPLE = """example:
   workbench analyse survey.csv --communities "Depression=PHQ*; Anxiety=GAD*" --hypotheses "PHQ2--GAD1 > 0\""""
 
@@ -54,7 +62,13 @@ def add_parser(commands: Any) -> None:
         add(f"--{name.replace('_', '-')}", type=_list, metavar="LIST", help=meaning)
     for name, meaning in _WORDS.items():
         add(f"--{name.replace('_', '-')}", metavar="NAME", help=meaning)
+
+    add = parser.add_argument_group("file").add_argument
     add("--n", type=int, help="the sample size, where FILE holds a matrix")
+    add("--where", action="append", metavar="COLUMN=VALUES", help="the rows to keep, such as one wave; may be repeated")
+    for name, meaning in _FILE_WORDS.items():
+        add(f"--{name}", metavar="TEXT", help=meaning)
+    add("--number-repeats", action="store_true", help="tell columns of one name apart as Q1, Q1_2 and so on")
 
     add = parser.add_argument_group("split").add_argument
     add("--explore-share", type=float, default=0.5, metavar="SHARE", help="default: %(default)s; 1 explores all rows")
@@ -73,6 +87,7 @@ def add_parser(commands: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     import workbench as wb
+    from workbench.samples.ambiguity import Ambiguous
     from workbench.study.document import check_target
     from workbench.validate import check_integer
 
@@ -87,7 +102,11 @@ def run(arguments: argparse.Namespace) -> int:
     method = bayes if name == "Bayes" else getattr(wb, name)()
     scheme = wb.KFold(arguments.folds) if arguments.folds else None
     check_integer("--resamples", arguments.resamples, 0)
-    study = _open(arguments)
+    try:
+        study = _open(arguments)
+    except Ambiguous as error:
+        flag = f"--{error.option.replace('_', '-')}"
+        raise WorkbenchError(f"{error} On the command line, the option is {flag}.") from error
     overview = study.overview
     assert overview is not None
     if arguments.hypotheses:
@@ -120,17 +139,28 @@ def _open(arguments: argparse.Namespace) -> "Study":
     if arguments.missing_codes:
         options["missing_codes"] = [_number_or_text(code) for code in arguments.missing_codes]
     if arguments.communities:
-        options["communities"] = "names" if arguments.communities == ["names"] else _communities(arguments.communities)
+        options["communities"] = (
+            "names"
+            if arguments.communities == ["names"]
+            else _named_lists(arguments.communities, "a community", "Depression=PHQ1,PHQ2")
+        )
+    given = {name: value for name in (*_FILE_WORDS, "number_repeats") if (value := getattr(arguments, name))}
+    if given.get("separator") in ("tab", r"\t"):
+        given["separator"] = "\t"
+    if arguments.where:
+        given["where"] = _named_lists(arguments.where, "a choice of rows", "wave=1")
     if arguments.file is None:
-        if arguments.n is not None:
-            raise WorkbenchError("--n is the sample size of a matrix. Name the FILE that holds it.")
+        if about_a_file := [*given, *["n"] * (arguments.n is not None)]:
+            raise WorkbenchError(f"--{about_a_file[0].replace('_', '-')} says how to read a file. Name the FILE.")
         if isinstance(communities := options.get("communities"), dict):
             options.setdefault("items", [item for items in communities.values() for item in items])
         sample = wb.datasets.bfi().replace(**options) if options else wb.datasets.bfi()
     else:
-        sample = wb.read(arguments.file, arguments.n, **options)
+        sample = wb.read(arguments.file, arguments.n, **given, **options)
     if arguments.confirmation or arguments.explore_share == 1 or not sample.has_rows:
-        second = arguments.confirmation and wb.read(arguments.confirmation, arguments.confirmation_n, **options)
+        second = arguments.confirmation and wb.read(
+            arguments.confirmation, arguments.confirmation_n, **given, **options
+        )
         return wb.Study(exploration=sample, confirmation=second, path=arguments.study)
     return wb.Study(sample, arguments.explore_share, arguments.seed, arguments.study, stratify=arguments.stratify)
 
@@ -146,11 +176,11 @@ def _number_or_text(code: str) -> float | str:
         return code
 
 
-def _communities(given: list[str]) -> dict[str, list[str]]:
-    communities: dict[str, list[str]] = {}
+def _named_lists(given: list[str], what: str, example: str) -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
     for entry in filter(str.strip, ";".join(given).split(";")):
         name, _, items = entry.partition("=")
         if not (name.strip() and _list(items)):
-            raise WorkbenchError(f'{entry.strip()!r} is not a community. Write it as "Depression=PHQ1,PHQ2".')
-        communities.setdefault(name.strip(), []).extend(_list(items))
-    return communities
+            raise WorkbenchError(f'{entry.strip()!r} is not {what}. Write it as "{example}".')
+        lists.setdefault(name.strip(), []).extend(_list(items))
+    return lists

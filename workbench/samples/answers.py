@@ -24,7 +24,14 @@ _NUMBERED = [
     re.compile(rf"(?P<label>\D.*?) ?[(\[]{_NUMBER}[)\]]"),  # Most days (2)
 ]
 _WITH_UNIT = re.compile(r"(?P<number>[+-]?[\d.,]+) ?(?P<label>%|[^\W\d_]{1,12})")
-_YES_NO = {"no": 0.0, "yes": 1.0, "false": 0.0, "true": 1.0}
+# Excel turns 1.5 into 01.Mai, and 1-2 into 2-Jan.
+_MADE_A_DATE = re.compile(
+    r"\d\d?[-. ]+(jan|jän|janv|ene|gen|feb|fév|févr|fev|mar|mär|mrz|mars|mrt|apr|avr|abr|may|mai|mei|mag|jun|juin|giu"
+    r"|jul|juil|lug|aug|août|ago|sep|sept|set|oct|okt|ott|out|nov|dec|dez|déc|dic)\.?"
+)
+_NO = "no false unchecked nein falsch non faux falso não nee onwaar nej nei nie нет ложь 否 いいえ"
+_YES = "yes true checked ja wahr oui vrai sí si sì verdadero vero sim verdadeiro waar tak да истина 是 はい"
+_YES_NO = dict.fromkeys(_NO.split(), 0.0) | dict.fromkeys(_YES.split(), 1.0)
 
 
 def is_numeric(dtype: Any) -> bool:
@@ -159,7 +166,7 @@ def read_answers(column: pd.Series, codes: Codes, levels: Levels | None) -> Answ
 def _own_numbers(texts: list[str], column: str, units: bool = False) -> Floats | None:
     """The numbers in answers such as ``2 - Most days`` or ``7 h``, if most are spelt alike; NaN for the others."""
     for spelling in [*_NUMBERED, _WITH_UNIT] if units else _NUMBERED:
-        found = [spelling.fullmatch(text) for text in texts]
+        found = [None if _MADE_A_DATE.fullmatch(text) else spelling.fullmatch(text) for text in texts]
         labels, numbers = ({match[part] for match in found if match} for part in ("label", "number"))
         # One unit for the column, or one wording for each number.
         alike = len(labels) == 1 if spelling is _WITH_UNIT else len(numbers) >= len(labels)

@@ -14,7 +14,10 @@ from workbench.stats.arrays import Bools, Floats, Ints
 
 # "None" is not among them: it is an answer.
 _BLANK = re.compile(
-    r"|[-–—.?]+|n/?a|n\.a\.|<na>|nan|nat|null|#(n/a|nv|null!|div/0!|value!|wert!|ref!|num!|zahl!|name\?)", re.IGNORECASE
+    r"|[-–—.?]+|n/?a|n\.a\.|<na>|nan|nat|null"
+    r"|\.[a-z]"  # Stata's
+    r"|#([¡¿]?[^\W\d_][\w/]+[!?]|[^\W\d]/[^\W\d]|nv)",  # a spreadsheet's errors, in any language
+    re.IGNORECASE,
 )
 _SPELLINGS = {
     point: re.compile(
@@ -51,13 +54,18 @@ def readings(text: str) -> dict[str, float]:
 
 
 def is_number(text: str) -> bool:
-    return any(spelling.fullmatch(text) for spelling in _SPELLINGS.values())
+    return bool(_SPELLINGS["."].fullmatch(text) or _SPELLINGS[","].fullmatch(text))
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark, if some of these cells leave no doubt about it and none has the other."""
-    marks = {mark for text in texts if not text.isdigit() and len(found := readings(text)) == 1 for mark in found}
-    return marks.pop() if len(marks) == 1 else None
+    marked = [text for text in texts if "." in text or "," in text]
+    marks = [
+        mark
+        for mark, other in (".,", ",.")
+        if any(not _SPELLINGS[other].fullmatch(text) for text in filter(_SPELLINGS[mark].fullmatch, marked))
+    ]
+    return marks[0] if len(marks) == 1 else None
 
 
 def decimals_or_thousands(text: str, column: str) -> Ambiguous:

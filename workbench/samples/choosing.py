@@ -9,8 +9,9 @@ import pandas as pd
 from workbench.samples import roles
 from workbench.samples.ambiguity import Ambiguous
 from workbench.samples.answers import Answers, Codes, Levels, is_numeric, levels_of, read_answers
-from workbench.samples.columns import as_list, select_columns, stem
+from workbench.samples.columns import as_list, as_name, select_columns, stem
 from workbench.samples.communities import listed_items
+from workbench.samples.names import BACKGROUND, IDENTIFIERS, named_roles
 from workbench.samples.options import Options
 from workbench.validate import listing
 
@@ -27,6 +28,8 @@ class Choice:
     names: list[str]
     named: set[str]  # those that the user asked for by name, which nothing rules out
     wanted: list[str] | None  # the communities' items, where they stand in for items=
+    background: dict[str, bool]  # the columns named like background, and whether that leaves no doubt
+    people: list[str]  # the columns that identify a person
     answers: dict[str, Answers] = field(default_factory=dict)
     levels: dict[str, Levels | None] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)  # with the reason
@@ -41,7 +44,7 @@ class Choice:
         notes = []
         for reason in dict.fromkeys(self.left_out.values()):
             names = listing((name for name, why in self.left_out.items() if why == reason), most=40)
-            remedy = " To use one, name it in items= or covariates=." if reason == roles.BACKGROUND else ""
+            remedy = " To use one, name it in items= or covariates=." if reason == BACKGROUND else ""
             notes.append(f"Left out {names} ({reason}).{remedy}")
         return notes
 
@@ -53,10 +56,15 @@ def choose_columns(table: pd.DataFrame, columns: list[str], options: Options, ta
         asked = listed_items(options.communities, columns)
         wanted = select_columns(asked, columns, "item") or None
     names = columns if options.items is None else select_columns(asked, columns, "item")
-    named = {str(name).strip() for name in asked}
-    choice = Choice([name for name in names if name not in taken], named, wanted)
+    named = set(map(as_name, asked))
+    suggested = named_roles(columns, options.labels)
+    people = roles.person_columns(table, suggested)
+    if not people and columns and columns[0] not in suggested and roles.numbers_people_in_waves(table[columns[0]]):
+        people = columns[:1]
+    kept = [name for name in names if name not in taken]
+    choice = Choice(kept, named, wanted, roles.named_background(suggested), people)
     choice.left_out = {name: OTHER_USE for name in taken if name in named}
-    choice.leave_out(roles.roles_by_name(table, tuple(columns)))
+    choice.leave_out(roles.roles_by_name(table, suggested) | dict.fromkeys(people, IDENTIFIERS))
     others = {name for name, dtype in zip(columns, table.dtypes.tolist(), strict=True) if not is_numeric(dtype)}
     if others:
         _read_text(table, [name for name in choice.names if name in others], choice, options)
@@ -64,13 +72,12 @@ def choose_columns(table: pd.DataFrame, columns: list[str], options: Options, ta
 
 
 def _read_text(table: pd.DataFrame, names: list[str], choice: Choice, options: Options) -> None:
-    background = roles.named_background(tuple(table.columns))
-    reasons = {}
+    background, reasons = choice.background, {}
     for name in names:
         if name not in choice.named and (role := roles.role_of_text(table[name])):
             reasons[name] = role
         elif name not in choice.named and background.get(name):
-            reasons[name] = roles.BACKGROUND
+            reasons[name] = BACKGROUND
         else:
             levels = levels_of(table[name], options)
             choice.answers[name] = answers = read_answers(table[name], Codes.of(name, options), levels)
@@ -96,15 +103,15 @@ def _read_text(table: pd.DataFrame, names: list[str], choice: Choice, options: O
     choice.leave_out({name: roles.TEXT for name, column in choice.answers.items() if not is_item(name, column)})
 
 
-def leave_out_background(choice: Choice, columns: list[str], ends: dict[str, tuple[float, float]]) -> list[str]:
+def leave_out_background(choice: Choice, ends: dict[str, tuple[float, float]]) -> list[str]:
     """Leave out age, gender and the like. Returns a note on those that are kept because they look like items."""
-    background = roles.named_background(tuple(columns))
+    background = choice.background
     doubted = [name for name in choice.names if name in background and name not in choice.named]
     if not doubted:
         return []
     others = [ends[name] for name in choice.names if name not in background]
     kept = [name for name in doubted if roles.on_the_items_scale(ends[name], others, background[name])]
-    choice.leave_out({name: roles.BACKGROUND for name in doubted if name not in kept})
+    choice.leave_out({name: BACKGROUND for name in doubted if name not in kept})
     remark = f"Kept {listing(kept)}, coded like the items. If that is background, leave it out with items=."
     return [remark] if kept and choice.wanted is None else []
 

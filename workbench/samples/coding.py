@@ -15,7 +15,7 @@ from workbench.samples.columns import as_list, select_columns, stem, with_text_n
 from workbench.samples.options import Options
 from workbench.samples.roles import MOST_LEVELS
 from workbench.stats.arrays import Floats
-from workbench.validate import check_number, listing
+from workbench.validate import check_number, counted, listing
 
 _BLOCK = 2**19  # cells that are converted at a time, so that a large table is copied only once
 
@@ -29,6 +29,10 @@ class Coding:
 
     def apply(self, frame: pd.DataFrame) -> Floats:
         """The items of any rows, however few. Nothing is learnt from them, and only unreadable text is refused."""
+        return self.read(frame)[0]
+
+    def read(self, frame: pd.DataFrame) -> tuple[Floats, list[str]]:
+        """The same, with notes on the cells that became missing."""
         table = with_text_names(frame)
         if absent := [node for node in self.nodes if node not in table.columns]:
             raise WorkbenchError(f"These rows have no column {listing(absent)}. Give them every item of the sample.")
@@ -39,9 +43,9 @@ class Coding:
         }
         check_all_read(answers, self.options)
         values = gather(table, self.nodes, answers)
-        blank_codes(values, self.nodes, answers, self.options)
+        coded = blank_codes(values, self.nodes, answers, self.options)
         self.reverse(values)
-        return values
+        return values, cell_notes(answers, coded)
 
     def reverse(self, values: Floats) -> None:
         for node, mirror in self.mirrors.items():
@@ -79,6 +83,15 @@ def blank_codes(values: Floats, names: list[str], answers: Mapping[str, Answers]
             values[coded, j] = np.nan
             counts[name] = int(coded.sum())
     return counts
+
+
+def cell_notes(answers: Mapping[str, Answers], coded: Mapping[str, int]) -> list[str]:
+    markers = {name: column.markers for name, column in answers.items()}
+    return [
+        f"Made {counted(found.total(), 'cell')} with {what} missing, in {listing(found)}."
+        for counts, what in [(markers, "a marker such as N/A or #NULL!"), (coded, "a missing code")]
+        if (found := +Counter(counts))
+    ]
 
 
 def check_all_read(answers: Mapping[str, Answers], options: Options) -> None:

@@ -13,6 +13,12 @@ from workbench.validate import listing, unknown
 
 _NUMBERED = re.compile(r"(.*?[^\W\d_])[\W_]*\d+[\W_]*(?:[a-z]|rev|R)?\]?")
 _PREFIXED = re.compile(r"([^_.\[]+)[_.\[].+")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def as_name(given: object) -> str:
+    """Users' text, with a space for each character that no saved file, SVG or spreadsheet can hold."""
+    return _CONTROL.sub(" ", str(given)).strip()
 
 
 def as_list(given: Any) -> list[Any]:
@@ -23,7 +29,7 @@ def as_list(given: Any) -> list[Any]:
 
 def matching(wanted: object, columns: Sequence[str]) -> list[str]:
     """The column of that name or, failing that, those that fit it with ``*`` for any text and ``?`` for one sign."""
-    name = str(wanted).strip()
+    name = as_name(wanted)
     if name in columns:
         return [name]
     # Brackets stay literal: LimeSurvey has them in its names.
@@ -48,7 +54,7 @@ def repeated(names: Sequence[str]) -> list[str]:
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     """The table with distinct column names that are plain text."""
     given = frame.columns.tolist()
-    names = [str(name).strip() for name in given]
+    names = list(map(as_name, given))
     if len(set(names)) < len(names):
         raise WorkbenchError(f"More than one column is named {listing(repeated(names))}. Give each its own name.")
     as_given = names == given and all(type(name) is str for name in given)  # NumPy's strings print differently

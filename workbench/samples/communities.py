@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from workbench.errors import WorkbenchError
-from workbench.samples.columns import as_list, matching, select_columns, stem
+from workbench.samples.columns import as_list, as_name, matching, select_columns, stem
 from workbench.validate import listing
 
 FROM_NAMES = "names"
@@ -36,6 +36,21 @@ class Detected(Mapping[str, list[str]]):
         return len(self.members)
 
 
+class Marked(dict[str, list[str]]):
+    """Each community's items, with the note that says that the researcher did not choose them."""
+
+    origin = ""
+
+
+def marked(members: Mapping[str, list[str]], notes: Sequence[str]) -> dict[str, list[str]]:
+    """The communities as a plain value, which keeps the mark of ``community_notes``."""
+    if not notes:
+        return dict(members)
+    communities = Marked(members)
+    communities.origin = notes[0]
+    return communities
+
+
 def _from_names(given: Any) -> bool:
     return isinstance(given, str) and given == FROM_NAMES
 
@@ -51,8 +66,8 @@ def _pairs(given: Any, columns: Sequence[str]) -> list[tuple[str, Any]]:
     if not any(pd.api.types.is_list_like(value) for _, value in entries):
         keys, values = (sum(bool(matching(entry[side], columns)) for entry in entries) for side in (0, 1))
         if keys >= values:
-            return [(str(community), item) for item, community in entries if not pd.isna(community)]
-    return [(str(community), item) for community, items in entries for item in as_list(items)]
+            return [(as_name(community), item) for item, community in entries if not pd.isna(community)]
+    return [(as_name(community), item) for community, items in entries for item in as_list(items)]
 
 
 def listed_items(given: Any, columns: Sequence[str]) -> list[Any]:
@@ -99,4 +114,4 @@ def community_notes(given: Any) -> list[str]:
     """The note that marks communities which the researcher did not choose."""
     if _from_names(given):
         return ["The communities were proposed from the column names."]
-    return [given.origin] if isinstance(given, Detected) else []
+    return [given.origin] if isinstance(given, Detected | Marked) else []

@@ -69,7 +69,7 @@ class Description(Result, kind="description"):
             ]
         else:
             parts.append("No pair of items looks redundant.")
-        return Report(f"Description of {counted(len(items), 'item')}, n = {self.ds.attrs['n']:,}", parts, self.notes)
+        return Report(f"Description of {counted(len(items), 'item')}, n = {self.ds.attrs['n']:,}", parts)
 
 
 def describe(sample: Sample) -> Description:

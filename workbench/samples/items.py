@@ -1,6 +1,5 @@
 """From a user's table to the items: which columns are nodes, and their answers as numbers."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,16 +10,14 @@ from workbench.samples import roles
 from workbench.samples.answers import Codes, check_named_columns, clean_column
 from workbench.samples.checks import MOST_NODES, check_magnitudes, check_size
 from workbench.samples.choosing import Choice, choose_columns, leave_out_background, leave_out_unlisted
-from workbench.samples.coding import Coding, blank_codes, check_all_read, find_mirrors, gather
-from workbench.samples.columns import select_columns, with_text_names
+from workbench.samples.coding import Coding, blank_codes, cell_notes, check_all_read, find_mirrors, gather
+from workbench.samples.columns import select_columns
 from workbench.samples.missing_codes import check_no_codes
 from workbench.samples.options import Options
 from workbench.samples.people import check_one_row_each
 from workbench.samples.sum_scores import check_no_scores
 from workbench.stats.arrays import Floats
-from workbench.validate import counted, listing
-
-__all__ = ["Items", "clean_column", "extract_items", "select_columns", "with_text_names"]
+from workbench.validate import listing
 
 
 @dataclass(frozen=True)
@@ -29,6 +26,7 @@ class Items:
     values: Floats  # one row for each row of the table; NaN is a missing answer
     notes: list[str]
     coding: Coding
+    cell_notes: list[str]  # counts, which hold for these rows only
 
 
 def extract_items(table: pd.DataFrame, options: Options) -> Items:
@@ -50,7 +48,7 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     unread = {name for name, column in choice.answers.items() if column.unread}
     by_value = roles.roles_by_value(values, low, high) if len(values) else {}
     choice.leave_out({names[j]: role for j, role in by_value.items() if names[j] not in unread})
-    remarks = leave_out_background(choice, columns, ends)
+    remarks = leave_out_background(choice, ends)
     leave_out_unlisted(choice)
     nodes = choice.names
     if nodes != names:
@@ -67,7 +65,7 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
             f"A network needs at least 2 items, but there {'is 1' if nodes else 'are none'}. "
             f"{' '.join(choice.notes())} Name the columns of answers with items=."
         )
-    for name in (person or roles.person_columns(table, tuple(columns)))[:1]:
+    for name in (person or choice.people)[:1]:
         if name not in nodes:
             check_one_row_each(table, name, cluster, nodes, values)
     check_no_codes(values, nodes, low, high, _waived(nodes, options))
@@ -78,7 +76,8 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     mirrors = find_mirrors(options.reverse, nodes, {node: ends[node] for node in nodes}, choice.levels)
     coding = Coding(nodes, options, choice.levels, mirrors)
     coding.reverse(values)
-    return Items(nodes, values, [*choice.notes(), *remarks, *_recoding_notes(choice, coded, mirrors)], coding)
+    notes = [*choice.notes(), *remarks, *_recoding_notes(choice, mirrors)]
+    return Items(nodes, values, notes, coding, cell_notes(choice.answers, coded))
 
 
 def _ends(values: Floats) -> tuple[Floats, Floats]:
@@ -120,15 +119,11 @@ def _check_covariates(table: pd.DataFrame, covariates: list[str], options: Optio
             check_no_codes(values, [name], *_ends(values), _waived([name], options))
 
 
-def _recoding_notes(choice: Choice, coded: dict[str, int], mirrors: dict[str, float]) -> list[str]:
+def _recoding_notes(choice: Choice, mirrors: dict[str, float]) -> list[str]:
     notes = []
     for how in dict.fromkeys(column.how for column in choice.answers.values() if column.how):
         names = [name for name, column in choice.answers.items() if column.how == how]
         notes.append(f"Scored the answers in {listing(names, most=40)} {how}.")
-    markers = {name: column.markers for name, column in choice.answers.items()}
-    for counts, what in [(markers, "a marker such as N/A or #NULL!"), (coded, "a missing code")]:
-        if found := +Counter(counts):
-            notes.append(f"Made {counted(found.total(), 'cell')} with {what} missing, in {listing(found)}.")
     if mirrors:
         notes.append(f"Reverse-scored {listing(mirrors, most=40)}.")
     return notes

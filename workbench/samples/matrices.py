@@ -5,7 +5,7 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError
 from workbench.samples.ambiguity import Ambiguous
-from workbench.samples.columns import with_text_names
+from workbench.samples.columns import as_name, with_text_names
 from workbench.stats.arrays import unit_diagonal
 from workbench.validate import listing
 
@@ -26,7 +26,7 @@ def tidy_matrix(matrix: object) -> pd.DataFrame:
         )
     numbered = isinstance(table.index, pd.RangeIndex)
     table = with_text_names(table)
-    nodes, row_names = table.columns.tolist(), [str(name).strip() for name in table.index]
+    nodes, row_names = table.columns.tolist(), list(map(as_name, table.index))
     if set(row_names) == set(nodes):
         table = table.set_axis(row_names).loc[nodes]
     elif not numbered and set(row_names) & set(nodes):

@@ -26,7 +26,8 @@ class MatrixSample(Sample):
     def __init__(self, matrix: Any, n: int, options: Options, notes: Sequence[str]) -> None:
         self.source = tidy_matrix(matrix)
         self.n = check_integer("n, the number of people,", n, checks.FEWEST_ROWS)
-        self._source_notes, self._item_notes, self._left_out, self._missing = list(notes), [], [], 0
+        self._source_notes, self._item_notes, self._cell_notes, self._missing = list(notes), [], [], 0
+        self.filtered, self.unusable = {}, {}
         self._covariates = Covariates({})
         self._build(options)
 

@@ -3,7 +3,8 @@
 Single matching rows mean nothing: on short questionnaires most people have a twin in any other sample.
 """
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.special import bdtrc
 
 from workbench.samples.sample import Sample
-from workbench.stats.arrays import Bools
+from workbench.stats.arrays import Bools, Floats
 from workbench.validate import counted
 
 Hashes = NDArray[np.uint64]
@@ -55,21 +56,36 @@ class Traces:
         return self.labels * _MIX + self.answers
 
 
+# Studies save these hashes, so they must never change; pandas makes no such promise for its own.
+def _number_hashes(numbers: Floats) -> Hashes:
+    """SplitMix64 of each number's bits."""
+    bits = numbers.view(np.uint64) + _MIX
+    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)]:
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(factor)
+    return bits
+
+
+def _text_hashes(texts: Iterable[str]) -> Hashes:
+    digests = (hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), dtype="<u8")
+
+
 def _hashes(values: pd.Series) -> Hashes:
     """3, 3.0 and "3" hash alike, and a missing value is 0."""
     if pd.api.types.is_numeric_dtype(values):
         numbers = values.to_numpy(dtype=float, na_value=np.nan) + 0.0  # -0.0 becomes 0.0
-        return np.where(np.isnan(numbers), np.uint64(0), pd.util.hash_array(numbers) + _MIX)
+        return np.where(np.isnan(numbers), np.uint64(0), _number_hashes(numbers))
     codes, distinct = pd.factorize(values)
     text = pd.Series([str(value).strip() for value in distinct], dtype=object)
     as_numbers = _hashes(pd.to_numeric(text, errors="coerce").astype(float))
-    return np.append(np.where(as_numbers > 0, as_numbers, pd.util.hash_array(text.to_numpy())), np.uint64(0))[codes]
+    return np.append(np.where(as_numbers > 0, as_numbers, _text_hashes(text)), np.uint64(0))[codes]
 
 
 def _id_hashes(ids: pd.Series) -> Hashes:
     # As text, because long IDs differ beyond a float's digits.
     text = ids.astype(object).map(lambda value: str(value).strip().removesuffix(".0")).to_numpy(dtype=object)
-    return np.where(ids.isna().to_numpy() | (text == ""), np.uint64(0), pd.util.hash_array(text))
+    return np.where(ids.isna().to_numpy() | (text == ""), np.uint64(0), _text_hashes(text))
 
 
 def traces(sample: Sample, columns: Sequence[str], *, coded: bool = False) -> Traces:
@@ -138,8 +154,14 @@ def how_overlapping(a: Sample, b: Sample) -> str | None:
     if a.has_rows and b.has_rows:
         match = shared_keys(traces(a, columns, coded=True), traces(b, columns, coded=True))
         return None if match is None else match[0]
-    gaps = (a.correlation - b.correlation).loc[columns, columns].to_numpy()
-    same = a.n == b.n and np.abs(gaps).max() < 1e-8
+    if a.n != b.n:
+        return None
+    pairs = np.triu_indices(len(columns), 1)
+    first, second = (sample.correlation.loc[columns, columns].to_numpy()[pairs] for sample in (a, b))
+    gaps = np.abs(first - second)
+    # A printed matrix is rounded, but other people's correlations would not all come so close.
+    in_errors = np.max(gaps * np.sqrt(a.n) / (1 + 1e-9 - first**2), initial=0)
+    same = (gaps < 1e-8).all() or (gaps.max() < 0.0051 and min(in_errors, 1) ** len(gaps) < 1e-12)
     return "they have the same size and correlations" if same else None
 
 

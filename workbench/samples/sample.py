@@ -15,12 +15,12 @@ from workbench.errors import Unfittable, WorkbenchError
 from workbench.results.report import Report, Reported
 from workbench.samples import checks
 from workbench.samples.code import call_code
-from workbench.samples.columns import as_list, select_columns, with_text_names
+from workbench.samples.columns import as_list, as_name, select_columns, with_text_names
 from workbench.samples.communities import community_notes, resolve_communities
 from workbench.samples.covariates import Covariates, cluster_codes
 from workbench.samples.items import extract_items
 from workbench.samples.options import Options
-from workbench.samples.usable import usable_rows
+from workbench.samples.usable import INCOMPLETE, usable_rows
 from workbench.stats.arrays import Floats, Ints, row_blocks
 from workbench.stats.drawing import bootstrap_rows, keep_rows
 from workbench.stats.estimate import Estimate
@@ -79,6 +79,8 @@ class Sample(Reported):
     n: int
     estimate: Estimate
     origin: str | None = None  # the code that makes this sample, where it is known
+    filtered: dict[str, int]  # by reason, the file's rows that are not in ``source``
+    unusable: dict[str, int]  # by reason, the rows of ``source`` that are not used
 
     def __init__(
         self,
@@ -104,7 +106,7 @@ class Sample(Reported):
                 "For a file use wb.read(path), and for a matrix wb.Sample.from_matrix(matrix, n)."
             )
         self.source = with_text_names(frame)
-        self._source_notes = list(notes)
+        self._source_notes, self.filtered = list(notes), {}
         given = (items, communities, correlation, missing, covariates, cluster, standard_errors)
         self._build(Options(*given, missing_codes, levels, labels, reverse, id))
 
@@ -131,13 +133,13 @@ class Sample(Reported):
         items = extract_items(self.source, options)
         checks.check_not_a_matrix(items.values)
         self._name(items.nodes)
-        self._item_notes, self._coding = items.notes, items.coding
+        self._item_notes, self._cell_notes, self._coding = items.notes, items.cell_notes, items.coding
         self._use(items.values)
 
     def _name(self, nodes: list[str]) -> None:
         self.nodes = nodes
         self.communities = resolve_communities(self.options.communities, nodes, self.source.columns.tolist())
-        wording = {str(item): str(label) for item, label in dict(self.options.labels or {}).items()}
+        wording = {as_name(item): as_name(label) for item, label in dict(self.options.labels or {}).items()}
         self.labels = {node: wording.get(node, node) for node in nodes}
 
     def _use(self, values: Floats) -> None:
@@ -145,7 +147,7 @@ class Sample(Reported):
         self.__dict__.pop("fingerprint", None)
         self._covariates = Covariates.of(self.source, self.options)
         design = self._covariates.encode(self.source, self.options)
-        self._positions, self._left_out = usable_rows(values, design, self.options.missing)
+        self._positions, self.unusable = usable_rows(values, design, self.options.missing)
         self.n = len(self._positions)
         if self.n < len(values):
             values, design = values[self._positions], design[self._positions]
@@ -190,12 +192,21 @@ class Sample(Reported):
     @property
     def notes(self) -> list[str]:
         """What was left out or recoded, and why."""
-        notes = [*self._source_notes, *self._item_notes, *community_notes(self.options.communities), *self._left_out]
+        notes = [*self._source_notes, *self._item_notes, *self._cell_notes]
+        notes += [*community_notes(self.options.communities), *self._left_out]
         if self._missing:
             route = "pair by pair" if self.options.correlation == "polychoric" else "by maximum likelihood (EM)"
             share = self._missing / self.rows.values.size
             notes.append(f"Missing: {counted(self._missing, 'answer')} ({share:.1%}). Incomplete rows count, {route}.")
         return notes
+
+    @property
+    def _left_out(self) -> list[str]:
+        asked = {INCOMPLETE: ', as missing="drop" asks'}
+        return [
+            f"Left out {counted(lost, 'row')} of {len(self.source):,} {reason}{asked.get(reason, '')}."
+            for reason, lost in self.unusable.items()
+        ]
 
     @property
     def estimator(self) -> Estimator:
@@ -211,7 +222,7 @@ class Sample(Reported):
                 numbers = np.add(array[block], 0.0, dtype=float, order="C")  # one spelling of zero
                 if self._missing:
                     numbers[np.isnan(numbers)] = np.nan  # and one of NaN
-                digest.update(numbers.tobytes())
+                digest.update(numbers.astype("<f8", copy=False).tobytes())
         return digest.hexdigest()
 
     def _numbers(self) -> list[Any]:
@@ -235,7 +246,9 @@ class Sample(Reported):
         sample.source = self.source.iloc[self._positions[positions]]
         sample.options = replace(self.options, items=self.nodes)
         sample._source_notes = [*self._source_notes, *(f"From the whole table: {note}" for note in self._left_out)]
-        sample.origin = None
+        sample.origin, sample.filtered = None, {}
+        if self._cell_notes:  # the whole table's counts would tell of the other rows, which may be sealed
+            sample._cell_notes = self._coding.read(sample.source)[1]
         sample._use(values)
         return sample
 

@@ -106,4 +106,6 @@ def _adds_up(columns: Floats, signs: Floats, named: bool) -> bool:
     if not named:
         # Among a few coarse rows, some columns add up by chance.
         return bool(rounding and unexplained < 0.02 and len(score) >= 2 * _FEWEST_ROWS)
-    return bool(unexplained < 0.02 or (rounding and np.ptp(score - total / len(signs)) <= 1 + 1e-9))
+    # Any item of two answers is within rounding of the others' mean.
+    rounded_mean = rounding and np.ptp(score) > 1 and np.ptp(score - total / len(signs)) <= 1 + 1e-9
+    return bool(unexplained < 0.02 or rounded_mean)

@@ -3,21 +3,22 @@
 import numpy as np
 
 from workbench.stats.arrays import Floats, Ints
-from workbench.validate import counted
+
+INCOMPLETE = "with missing answers"
 
 
-def usable_rows(values: Floats, design: Floats, missing: str) -> tuple[Ints, list[str]]:
-    """Their positions, and a note on each kind of row that is left out."""
-    usable, notes = np.ones(len(values), dtype=bool), []
+def usable_rows(values: Floats, design: Floats, missing: str) -> tuple[Ints, dict[str, int]]:
+    """Their positions, and how many rows are left out for each reason."""
+    usable, excluded = np.ones(len(values), dtype=bool), {}
     empty = np.isnan(values)
     if empty.any() or design.size:
         reasons = {
             "with no answers": empty.all(axis=1),
             "with a missing covariate": np.isnan(design).any(axis=1),
-            'with missing answers, as missing="drop" asks': empty.any(axis=1) & (missing == "drop"),
+            INCOMPLETE: empty.any(axis=1) & (missing == "drop"),
         }
         for reason, rows in reasons.items():
             if lost := int((rows & usable).sum()):
-                notes.append(f"Left out {counted(lost, 'row')} of {len(values):,} {reason}.")
+                excluded[reason] = lost
                 usable &= ~rows
-    return np.flatnonzero(usable), notes
+    return np.flatnonzero(usable), excluded

@@ -36,6 +36,11 @@ SOURCES = {
         "Jones, P. J., Ma, R., & McNally, R. J. (2021). Bridge centrality: A network approach to understanding "
         "comorbidity. Multivariate Behavioral Research, 56.",
     ),
+    "louvain": (
+        "Blondel et al., 2008",
+        "Blondel, V. D., Guillaume, J.-L., Lambiotte, R., & Lefebvre, E. (2008). Fast unfolding of communities in "
+        "large networks. Journal of Statistical Mechanics: Theory and Experiment, 2008(10).",
+    ),
     "stability": (
         "Epskamp et al., 2018",
         "Epskamp, S., Borsboom, D., & Fried, E. I. (2018). Estimating psychological networks and their accuracy: "

@@ -66,7 +66,7 @@ class Design:
     def split_key(self) -> str:
         """The same for any options that leave everyone in their half."""
         labels = [Traces.of(half.frame, []).labels for half in members(self.exploration)]
-        return hashlib.sha256(np.concatenate(labels).tobytes()).hexdigest()[:16]
+        return hashlib.sha256(np.concatenate(labels).astype("<u8").tobytes()).hexdigest()[:16]
 
     def changes_from(self, old: "Design") -> list[str]:
         if self.model is None or old.model is None:

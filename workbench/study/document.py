@@ -45,8 +45,11 @@ class Picture:
     @property
     def source(self) -> str:
         # As an image, an SVG can run no script and its ids cannot clash with another's.
+        from matplotlib import rc_context
+
         content = BytesIO()
-        self.figure.savefig(content, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        with rc_context({"svg.fonttype": "none"}):  # the browser has letters that matplotlib's font lacks
+            self.figure.savefig(content, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
         return f"data:image/svg+xml;base64,{base64.b64encode(content.getvalue()).decode()}"
 
 

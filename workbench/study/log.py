@@ -8,7 +8,7 @@ import pandas as pd
 
 POST_HOC = "post hoc"
 PRACTICE = "This is a practice study. It can be started over, so its results are not a real test."
-DATA, LOOK = "data", "confirm"
+DATA, LOOK, LINK = "data", "confirm", "link"
 _ADJUSTED = ("explore", "bridges", "centrality")  # the steps that follow a slider
 
 

@@ -2,20 +2,24 @@
 
 import platform
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from itertools import dropwhile
 from typing import Any
 
 import numpy as np
 
+from workbench.hypotheses.rivals import Rivals
 from workbench.hypotheses.verdict import DECISIVE
 from workbench.networks.method import Method
 from workbench.results.result import stamp
 from workbench.samples.columns import as_list
+from workbench.samples.communities import community_notes
 from workbench.samples.sample import Sample
 from workbench.samples.storage import settings
-from workbench.study.citations import cite
-from workbench.study.log import since_data
+from workbench.study.citations import SOURCES, cite
+from workbench.study.log import LINK, LOOK
 from workbench.study.parts import Part, members, same_people, size
 from workbench.study.registration import Registration
 from workbench.study.state import State
@@ -45,24 +49,28 @@ def _data(state: State) -> Iterator[str]:
     model, options = design.model, settings(design.model)
     communities = f" in {len(model.communities)} communities ({', '.join(model.communities)})" * bool(model.communities)
     yield f"We analysed {counted(len(model.nodes), 'item')}{communities}."
+    yield from map(_cited, community_notes(model.options.communities))
     if design.sample is not None:
         how = [f"seed {design.seed}"]
         how += [f"stratified by {joined(as_list(design.stratify))}"] * (design.stratify is not None)
         how += [f"keeping each {options['cluster']} whole"] * (options["cluster"] is not None)
-        yield from _exclusions(design.sample, "Before the split")
+        yield from _exclusions(design.sample, "The data")
+        used = size(design.exploration) + size(design.confirmation)
         yield (
-            f"The {size(design.exploration) + size(design.confirmation):,} cases were split at random "
-            f"({', '.join(how)}) into an exploration sample ({_n(design.exploration)}) and a confirmation sample "
-            f"({_n(design.confirmation)})."
+            f"We split {used:,} cases at random ({', '.join(how)}) into an exploration sample "
+            f"({_n(design.exploration)}) and a confirmation sample ({_n(design.confirmation)})."
         )
+        if unused := size(design.sample) - used:
+            yield f"Neither has the {counted(unused, 'case')} that became usable only after the split."
     elif design.exploration is not None:
         yield f"The exploration sample had {_n(design.exploration)}."
-        yield from _exclusions(design.exploration, "Of its table")
+        yield from _exclusions(design.exploration, "Its table")
     if len(state.splits) > 1:
         yield f"In all, {len(state.splits)} splits were tried."
     if state.opened is not None and (design.sample is None or not same_people(state.opened, design.confirmation)):
-        yield f"A separate sample ({_n(state.opened)}) was used for confirmation."
-        yield from _exclusions(state.opened, "Of its table")
+        separate = "A sample" if design.exploration is None else "A separate sample"
+        yield f"{separate} ({_n(state.opened)}) was used for confirmation."
+        yield from _exclusions(state.opened, "Its table")
     yield from _missing(state)
     yield estimation(options)
 
@@ -72,14 +80,16 @@ def _n(part: Part | None) -> str:
     return f"n = {size(part):,}" + f": {groups}" * bool(groups)
 
 
-def _exclusions(part: Part, where: str) -> Iterator[str]:
+def _cited(note: str) -> str:
+    return note.replace("Louvain method", f"Louvain method of {SOURCES['louvain'][0]}")
+
+
+def _exclusions(part: Part, table: str) -> Iterator[str]:
     samples = [sample for sample in members(part) if sample.has_rows]
-    if lost := sum(len(sample.source) - sample.n for sample in samples):
-        drop, covariates = samples[0].options.missing == "drop", samples[0].options.covariates
-        reason = ("with missing answers" if drop else "with no answers") + " or a missing covariate" * bool(covariates)
-        yield f"{where}, we excluded {lost:,} of {counted(lost + size(part), 'case')} {reason}."
-    elif samples:
-        yield f"{where}, no case was excluded."
+    lost = sum((Counter(sample.filtered) + Counter(sample.unusable) for sample in samples), Counter[str]())
+    if lost:
+        reasons = joined(f"{count:,} {reason}" for reason, count in lost.items())
+        yield f"{table} held {counted(lost.total() + size(part), 'case')}, of which we excluded {reasons}."
 
 
 def _missing(state: State) -> Iterator[str]:
@@ -89,32 +99,43 @@ def _missing(state: State) -> Iterator[str]:
             shares[name] = sum(map(_gaps, samples)) / sum(sample.rows.values.size for sample in samples)
     if any(shares.values()) and model is not None:
         amounts = joined(f"{share:.2%} in the {name} sample" for name, share in shares.items())
-        how = f"the EM algorithm {cite('em')}" if model.options.correlation != "polychoric" else "each pair's answers"
-        yield f"Of the answers, {amounts} were missing; incomplete cases were kept, through {how}."
+        how = (
+            f"the EM algorithm {cite('em')}"
+            if model.options.correlation != "polychoric"
+            else "all answers to each pair"
+        )
+        yield f"Of the answers, {amounts} were missing; incomplete cases were kept, using {how}."
     elif shares:
-        yield "The analysed cases had no missing answers."
+        yield f"The {joined(shares)} sample{'s' * (len(shares) > 1)} had no missing answers."
 
 
 def _gaps(sample: Sample) -> int:
     return int(np.isnan(sample.rows.values).sum())
 
 
-def estimation(options: dict[str, Any]) -> str:
+def estimation(options: dict[str, Any], *, past: bool = True) -> str:
     """How a sample's ``settings`` turn answers into partial correlations."""
+    were = "were" if past else "are"
+    text = f"Partial correlations {were} computed from "
     if "correlation" not in options:
-        return "Partial correlations came from a correlation or covariance matrix, with normal-theory standard errors."
+        return f"{text}a correlation or covariance matrix, with normal-theory standard errors."
     kind = options["correlation"].capitalize().replace("Polychoric", "polychoric") + " correlations"
-    text = f"Partial correlations were computed from {kind}" + f" {cite('polychoric')}" * ("polychoric" in kind)
+    text += kind + f" {cite('polychoric')}" * ("polychoric" in kind)
     if options["covariates"]:
         text += f", controlling for {joined(options['covariates'])}"
     robust = options["standard_errors"] == "robust"
     text += f", with {'robust (sandwich)' if robust else 'normal-theory'} standard errors"
     text += f" clustered by {options['cluster']}." if robust and options["cluster"] else "."
     if options["reverse"]:
-        text += f" We reverse-scored {joined(options['reverse'])}."
-    if options["missing_codes"]:
-        text += f" Answers coded {joined(np.atleast_1d(options['missing_codes']).tolist())} were treated as missing."
-    return text
+        text += f" Answers to {joined(options['reverse'])} {were} reverse-scored."
+    given = options["missing_codes"]
+    by_column = {f" in {name}": codes for name, codes in given.items()} if isinstance(given, Mapping) else {"": given}
+    coded = [
+        " or ".join(f"{code:.15g}" if isinstance(code, float) else str(code) for code in as_list(codes)) + where
+        for where, codes in by_column.items()
+        if as_list(codes)
+    ]
+    return text + f" Answers coded {joined(coded)} {were} treated as missing." * bool(coded)
 
 
 def method_text(method: Method) -> str:
@@ -144,12 +165,16 @@ def method_text(method: Method) -> str:
 
 def _exploration(state: State) -> Iterator[str]:
     latest = state.latest
-    if latest.network is not None:
-        yield method_text(latest.network.method)
-        if (tried := sum(entry.times for entry in since_data(state.log) if entry.step == "explore")) > 1:
-            yield f"The exploration was fitted {tried:,} times, with different settings."
-    if latest.bridges is not None:
+    if (network := latest.network) is not None:
+        yield method_text(network.method)
+        if (tried := sum(entry.times for entry in state.log if entry.step == "explore")) > 1:
+            yield f"In all, {tried:,} networks were fitted, as settings or data were changed."
+    if latest.bridges is not None and network is not None:
         yield f"Nodes were ranked by bridge strength {cite('bridges')}."
+        if not latest.bridges.ds["community"].equals(network.ds["community"]):
+            names = list(dict.fromkeys(latest.bridges.ds["community"].values.tolist()))
+            yield f"For that ranking, the items were grouped into {len(names)} communities ({', '.join(names)})."
+            yield from (_cited(note) for note in latest.bridges.notes if note not in network.notes)
     if latest.centrality is not None:
         yield "Nodes were ranked by strength, the sum of their absolute edges."
     if latest.stability is not None:
@@ -177,11 +202,21 @@ def _confirmation(state: State) -> Iterator[str]:
     if registration is None:
         yield "No hypothesis was tested: the analysis is exploratory."
         return
-    link = f" ({registration.link})" * bool(registration.link)
     count = "one hypothesis" if len(registration.hypotheses) == 1 else f"{len(registration.hypotheses)} hypotheses"
     clean = look is not None and not look.reasons and not state.practice
-    yield f"We registered {count} at {registration.time}{link}{', before the confirmation sample was opened' * clean}."
+    before = ", before the confirmation sample was opened" * clean
+    yield f"We fixed {count} in the study's log at {registration.time}{before}."
+    if registration.link:
+        late = " (this link was added after the test)" * link_is_late(state)
+        yield f"The registration is public at {registration.link}{late}."
+    if (others := len(state.registrations) - 1) > 0:
+        yield f"The log holds {counted(others, 'other registration')}."
     if look is not None:
+        if registration.planned_n not in (None, look.n):
+            yield f"The planned size was n = {registration.planned_n:,}."
+        if registration.group_column is not None and state.opened is not None:
+            sizes = _n(registration.tested(state.opened))
+            yield f"The hypotheses compare groups by {registration.group_column} ({sizes})."
         yield decision_rule(registration, past=True)
         if look.reasons:
             yield f"The test is post hoc: {', and '.join(look.reasons)}."
@@ -191,17 +226,26 @@ def _confirmation(state: State) -> Iterator[str]:
                 yield f"The test kept the registered options: {registered}"
     if len(state.looks) > (look is not None):
         yield f"Confirmation data were looked at {counted(len(state.looks), 'time')} in all."
+    if state.latest.combined is not None:
+        yield "A network of all cases was fitted afterwards, for description only."
+
+
+def link_is_late(state: State) -> bool:
+    """Whether the registration got its link only after a look."""
+    steps = list(dropwhile(lambda entry: entry.step != LOOK, state.log))
+    return any((entry.step, entry.detail) == (LINK, getattr(state.registration, "link", None)) for entry in steps)
 
 
 def decision_rule(registration: Registration, *, past: bool = False) -> str:
     is_, are = ("was", "were") if past else ("is", "are")
-    rivals = (
-        "each other, a null hypothesis and their complement" if registration.null else "each other and their complement"
-    )
+    one = len(registration.hypotheses) == 1
+    added = {"null": "a null hypothesis", "complement": "the complement (none of these holds)"}
+    names = Rivals(registration.parsed, registration.null).names[len(registration.hypotheses) :]
+    rivals = ["each other"] * (not one) + [added[name] for name in names]
     priors = "equal" if registration.prior_probabilities is None else "the registered"
     return (
-        f"Bayes factors {are} used to weigh the hypotheses against {rivals}, with a prior SD of "
-        f"{registration.prior_sd:g} and {priors} prior probabilities {cite('confirmation')}. The most probable one "
-        f"{is_} taken as supported if its odds against its strongest rival, leaving aside those nested with it, "
-        f"{are} above {DECISIVE} to 1."
+        f"Bayes factors {are} used to weigh the {'hypothesis' if one else 'hypotheses'} against {joined(rivals)}, "
+        f"with a prior SD of {registration.prior_sd:g} and {priors} prior probabilities {cite('confirmation')}. "
+        f"The most probable hypothesis {is_} taken as supported if its odds against its strongest rival, leaving "
+        f"aside those nested with it, {are} above {DECISIVE} to 1."
     )

@@ -67,7 +67,10 @@ def start(arguments: dict[str, Any], path: Path | None, practice: bool) -> Ledge
 
 
 def _hashes(design: Design) -> dict[str, str]:
-    given = design.split_arguments | design.record["data"]
+    given = design.split_arguments
+    for role, (rows, *options) in design.record["data"].items():
+        # Options that are not set are left out, so that a version that has more of them finds the same hashes.
+        given[role] = [rows, *({name: own[name] for name in sorted(own) if own[name] is not None} for own in options)]
     return {name: hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16] for name, value in given.items()}
 
 

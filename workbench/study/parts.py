@@ -1,6 +1,7 @@
 """A study's data are one sample, or one sample for each group. These functions take either."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -33,7 +34,7 @@ def size(part: Part | None) -> int:
 def fingerprint(part: Part | None) -> str | None:
     if isinstance(part, dict):
         named = sorted((name, sample.fingerprint) for name, sample in part.items())
-        return hashlib.sha256(ascii(named).encode()).hexdigest()
+        return hashlib.sha256(json.dumps(named).encode()).hexdigest()
     return None if part is None else part.fingerprint
 
 

@@ -31,7 +31,9 @@ def write_preregistration(state: State, path: Path) -> Path:
         raise WorkbenchError("Nothing is registered yet. First call study.register(hypotheses).")
     rule, exploration = decision_rule(registration), _exploration(state, registration)
     options = registration.options
-    analysis = "The options will be those of the confirmation sample." if options is None else estimation(options)
+    analysis = (
+        "The options will be those of the confirmation sample." if options is None else estimation(options, past=False)
+    )
     link = [Link("Public registration", registration.link)] if registration.link else []
     sections: dict[str, list[Block]] = {
         "Registration": [{"Registered": registration.time, "Software": stamp()["made_with"]}, *link],

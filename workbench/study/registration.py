@@ -13,6 +13,7 @@ from workbench.hypotheses.hypothesis import Hypothesis
 from workbench.hypotheses.language import Hypotheses, parse_hypotheses
 from workbench.hypotheses.rivals import Rivals
 from workbench.networks.bayes import check_prior_sd
+from workbench.networks.groups import as_groups
 from workbench.results.report import Report, Reported
 from workbench.samples.code import plain
 from workbench.samples.sample import Sample
@@ -130,7 +131,7 @@ def group_names(design: Design, groups: str | Sequence[Any] | None) -> list[str]
     pooled = [part for part in (design.confirmation, design.exploration) if isinstance(part, Sample)]
     if not pooled:
         raise WorkbenchError(f"The study has no table with a column {groups!r}. List the groups' names in groups=.")
-    return list(pooled[0].groups(groups))
+    return list(as_groups(pooled[0].groups(groups)))
 
 
 def _check_link(link: object) -> str | None:

@@ -73,8 +73,9 @@ def _data(state: State) -> list[Block]:
     for name, part in [("Exploration", state.design.exploration), ("Confirmation", state.to_confirm)]:
         if part is not None:
             facts[f"{name} fingerprint"] = str(fingerprint(part))
-    opened = [note for sample in members(state.opened) for note in sample.notes if note not in known.notes]
-    notes = [*known.notes, *(f"Confirmation sample: {note}" for note in dict.fromkeys(opened))]
+    opened = list(dict.fromkeys(note for sample in members(state.opened) for note in sample.notes))
+    notes = [note if note in opened else f"Exploration sample: {note}" for note in known.notes]
+    notes += [f"Confirmation sample: {note}" for note in opened if note not in known.notes]
     owner = {node: name for name, nodes in known.communities.items() for node in nodes}
     items = pd.DataFrame({"Item": known.nodes})
     if owner:

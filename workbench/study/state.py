@@ -1,9 +1,9 @@
 """Everything that a study knows, as one value that is replaced whole, and the rules by which it changes."""
 
-import secrets
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
+from workbench.results.result import Result
 from workbench.samples.sample import Sample
 from workbench.study import log
 from workbench.study.design import Design
@@ -68,9 +68,14 @@ class Look:
     code: str | None  # one expression that gives the result, where the data's origin is known
 
 
+def _was_explored_whole(sample: Sample) -> bool:
+    """Whether its communities were detected in a network of all its rows."""
+    detected = sample.options.communities
+    return isinstance(detected, Result) and detected.ds.attrs["fingerprint"] == sample.fingerprint
+
+
 @dataclass(frozen=True, eq=False)
 class State:
-    identity: str = field(default_factory=lambda: secrets.token_hex(8))
     practice: bool = False
     opening: dict[str, str] = field(default_factory=dict)  # hashes of the arguments it was last opened with
     design: Design = field(default_factory=Design)
@@ -139,6 +144,8 @@ class State:
             for old in members(self.design.exploration, self.design.confirmation, self.opened):
                 for new in members(*design.given.values()):
                     memory = memory.carried(old, new)
+        for sample in filter(_was_explored_whole, members(*design.given.values())):
+            memory = memory.add(sample)
         splits = self.splits
         if design.sample is not None and not design.basis:
             splits = tuple(dict.fromkeys([*splits, design.split_key]))
@@ -166,7 +173,7 @@ class State:
             state = replace(self, registrations=(*self.registrations, replace(new, post_hoc=late)), log=entries)
         elif new.link not in (None, self.registrations[place].link):
             amended = [replace(old, link=new.link) if i == place else old for i, old in enumerate(self.registrations)]
-            state = replace(self, registrations=tuple(amended), log=log.append(self.log, "link", str(new.link)))
+            state = replace(self, registrations=tuple(amended), log=log.append(self.log, log.LINK, str(new.link)))
         else:
             state = self
         return state if place == self.active else replace(state.without("confirmation"), active=place)

@@ -18,7 +18,7 @@ from workbench.study.parts import Part, fingerprint, members
 from workbench.study.registration import Registration
 from workbench.study.state import Latest, Look, State
 
-_PLAIN = ("identity", "practice", "opening", "calls", "active", "draft")
+_PLAIN = ("practice", "opening", "calls", "active", "draft")
 _TUPLES = ("splits", "explored", "columns")
 
 

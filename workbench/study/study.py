@@ -1,5 +1,6 @@
 """A study: explore one part of the data, register hypotheses, and confirm them on the other."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -206,7 +207,7 @@ class Study(Exploring, Reported):
             raise WorkbenchError("A study never forgets a look. To be able to start over, use practice=True.")
 
         def change(old: State) -> State:
-            new = opening.practising(State(old.identity, opening=old.opening, layout=old.layout))
+            new = opening.practising(State(opening=old.opening, layout=old.layout))
             return new.with_design(old.design, [])
 
         self._ledger.commit(change)
@@ -290,7 +291,9 @@ class Study(Exploring, Reported):
         from workbench.study.report import write_report
 
         saved = (file for file in (self.path, *reversed(self._ledger.files)) if file is not None and file.is_file())
-        return write_report(self._state, as_path(path), next(saved, None))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser draws the figures' text
+            return write_report(self._state, as_path(path), next(saved, None))
 
     def summary(self) -> Report:
         return summarise(self._state)

@@ -9,5 +9,10 @@ def joined(names: Iterable[object]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def probability(value: float) -> str:
+    """Never a flat 0 or 1."""
+    return "below 0.001" if value < 0.0005 else "above 0.999" if value >= 0.9995 else decimal(value, 3)
+
+
 def decimal(value: float, digits: int = 2) -> str:
     return f"{round(float(value), digits) + 0.0:.{digits}f}".replace("-", "−")

@@ -1,3 +1,5 @@
+import contextlib
+
 import numpy as np
 import pandas as pd
 import pyreadstat
@@ -188,7 +190,8 @@ def test_thousands_or_decimals_are_asked_for(saved, clean, mark, separator, deci
 def test_another_encoding_can_be_named(saved, clean):
     path = saved(clean.rename(columns={"Müdigkeit": "усталость"}).to_csv(index=False), encoding="cp1251")
     assert wb.read(path, encoding="cp1251").nodes[-1] == "усталость"
-    assert refusal(saved(clean.to_csv(), "wide.csv", "utf-16-le")).option == "encoding"
+    assert wb.read(saved(clean.to_csv(), "wide.csv", "utf-16-le")).nodes == list(clean)
+    assert refusal(saved(bytes(range(256)).decode("latin-1") * 3, "binary.csv", "latin-1")).option == "encoding"
     marked = saved(clean.to_csv(index=False), "marked.csv", "utf-8-sig")
     assert wb.read(marked, encoding="utf8").nodes == list(clean)
     for wrong in ("utf-8", "no such"):
@@ -206,7 +209,7 @@ def test_sosci_survey(saved, clean):
     sample = wb.read(saved("\r\n".join([header, wording, *rows]), encoding="utf-16"))
     assert_frame_equal(sample.frame, clean)
     assert sample.labels["GAD1"] == "Frage: GAD1"
-    assert "3 cells with SoSci Survey's -9" in " ".join(sample.notes)
+    assert "SoSci Survey's -9" in " ".join(sample.notes)
 
 
 def test_a_workbook_passes_over_notes_and_asks_between_tables(tmp_path, table, clean):
@@ -292,3 +295,14 @@ def test_size_limits_count_what_a_workbook_unpacks_to(files, saved, monkeypatch)
     for name in ("qualtrics.tsv", "title-rows.xlsx"):
         with pytest.raises(wb.WorkbenchError, match="the limit is"):
             wb.read(files / name)
+
+
+@pytest.mark.parametrize("name", ["qualtrics.csv", "european.csv", "journal-table.csv", "title-rows.xlsx"])
+def test_a_file_with_damaged_bytes_gives_a_sample_or_a_refusal(files, tmp_path, name):
+    rng = np.random.default_rng(0)
+    for _ in range(15):
+        content = np.fromfile(files / name, np.uint8)
+        content[rng.integers(len(content), size=3)] = rng.choice(content, 3)
+        content.tofile(tmp_path / name)
+        with contextlib.suppress(wb.WorkbenchError):
+            assert np.isfinite(wb.read(tmp_path / name, n=60 if "table" in name else None).correlation.values).all()

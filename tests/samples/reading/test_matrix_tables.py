@@ -71,6 +71,11 @@ def test_the_journal_table_is_the_matrix(files, tmp_path):
     ]
 
 
+def test_a_diagonal_of_ones_but_for_rounding_error(saved):
+    text = FORMS["full"].replace("B,.25,1,", "B,.25,0.9999999999999999,").replace(".4,1", ".4,1.0000000000000002")
+    np.testing.assert_allclose(wb.read(saved(text), n=60).correlation, R)
+
+
 def test_published_matrices():
     expected = pd.read_csv(shared("data/ptsd_cor1.csv"), index_col=0)
     for name in ("ptsd_cor1.csv", "published/ptsd_cor1.rda"):

@@ -37,6 +37,7 @@ class Named:
     labels: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     value_labels: dict[str, dict[Any, str]] = field(default_factory=dict)
+    filtered: dict[str, int] = field(default_factory=dict)  # by reason, the people's rows that were left out
 
 
 def check_bytes(size: int) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from workbench.samples.ambiguity import Ambiguous
 from workbench.samples.answers import is_numeric
 from workbench.samples.cells import Cells, decimals_or_thousands, is_blank, is_number, plain
 from workbench.samples.columns import repeated
+from workbench.samples.names import METADATA, PERHAPS_STATUS, TIMES, named_roles
 from workbench.samples.reading.grid import Grid, Named
 from workbench.samples.roles import role_of_text
 from workbench.validate import counted, listing
@@ -24,7 +26,7 @@ Rows = Sequence[Sequence[str]]
 
 
 def find_table(grid: Grid, number_repeats: bool) -> Named:
-    raw = grid.head(_HEAD)
+    raw = _uncommented_header(grid.head(_HEAD))
     rows = [[] if row and row[0].startswith("# ") else [plain(cell) for cell in row] for row in raw]
     top = _header_row(rows)
     notes = list(grid.notes)
@@ -41,6 +43,9 @@ def find_table(grid: Grid, number_repeats: bool) -> Named:
         wording = [] if worded is None else [" ".join(cell.split()) for cell in raw[worded]]
     if wording[:1] == ["ResponseID"] and names[0] == "V1":  # Qualtrics' older format names its own columns below
         names = [text if re.fullmatch(r"V\d+", name) else name for name, text in zip(names, wording, strict=False)]
+    names = [
+        name or text for name, text in zip_longest(names, wording[: len(names)], fillvalue="")
+    ]  # SurveyMonkey's grids
     if grid.decimal is None and grid.separator == ";":
         _check_points(rows[start:], names)
     while not names[-1]:
@@ -56,6 +61,17 @@ def find_table(grid: Grid, number_repeats: bool) -> Named:
     kept = {names[j]: column for j, column in columns.items() if column.name or column.notna().any()}
     labels = {name: label for name, label in zip(names, wording, strict=False) if not is_blank(label)}
     return Named(pd.DataFrame(kept, copy=False), labels, notes)
+
+
+def _uncommented_header(raw: list[list[str]]) -> list[list[str]]:
+    """NumPy writes the header as a comment, right above the numbers."""
+    for i, (row, below) in enumerate(pairwise(raw)):
+        if not (row and row[0].partition(" ")[0] == "#" and len(row[0]) + len(row) > 2):
+            break
+        names = row[1:] if row[0] == "#" else [row[0][2:], *row[1:]]
+        if len(names) == len(below) > 1 and all(is_number(cell) or is_blank(cell) for cell in map(plain, below)):
+            return [*raw[:i], names, *raw[i + 1 :]]
+    return raw
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -128,7 +144,9 @@ def _is_data(rows: Rows, top: int) -> bool:
     if not all(map(is_number, cells)):
         return False
     if all(map(str.isdecimal, cells)):
-        return cells != sorted(set(cells), key=float)
+        with_gaps = float(cells[-1]) - float(cells[0]) >= len(cells)
+        answers = with_gaps and all(cell in _column(rows[top + 1 :], j) for j, cell in enumerate(rows[top]) if cell)
+        return answers or cells != sorted(set(cells), key=float)
     below = [cell for row in rows[top + 1 :] for cell in row if is_number(cell)]
     return not (all("." in cell for cell in cells) and all(map(str.isdecimal, below)))
 
@@ -180,8 +198,10 @@ def _rows_from_totals(frame: pd.DataFrame) -> int:
     close = 0.01 * np.nanstd(values[:-10], axis=0)
     totals, counts = np.nansum(values[:-10], axis=0), (~np.isnan(values[:-10])).sum(axis=0)
     for dropped, row in zip(range(10, 0, -1), values[-10:], strict=True):
+        # Someone who gives the middle answer throughout is close to the means too.
+        unlike_answers = 2 * (values[:-10] == row).any(axis=0).sum() <= len(row)
         for expected in (totals, totals / counts):
-            if (np.abs(row - expected) < close).sum() >= max(3, 0.7 * len(row)):
+            if unlike_answers and (np.abs(row - expected) < close).sum() >= max(3, 0.7 * len(row)):
                 return dropped
         totals, counts = totals + np.nan_to_num(row), counts + ~np.isnan(row)
     return 0
@@ -202,7 +222,8 @@ def _as_numbers(column: pd.Series, decimal: str | None) -> pd.Series:
 
 
 def _distinct(names: list[str], number_repeats: bool, notes: list[str]) -> list[str]:
-    twice = repeated(names)
+    roles = named_roles(names)
+    twice = [name for name in repeated(names) if roles.get(name) not in (METADATA, TIMES, PERHAPS_STATUS)]
     if twice and not number_repeats:
         raise Ambiguous(
             f"More than one column is named {listing(twice)}. Give each its own name in the header, or add "

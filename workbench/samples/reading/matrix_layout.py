@@ -164,15 +164,12 @@ def _column_without_row(
     headings: dict[int, str], columns: dict[str, int], nodes: list[str], printed: dict[tuple[str, int], str]
 ) -> int | None:
     """A lower triangle may leave out its first row, and an upper one its last: both would be empty."""
-    sides = {
-        k < i
-        for i, node in enumerate(nodes)
-        for k, other in enumerate(nodes)
-        if k != i and entry(printed.get((node, columns.get(other, 0)), ""))
-    }
-    if len(sides) == 2:
+    pairs = ((node, columns.get(other, 0)) for i, node in enumerate(nodes) for other in nodes[:i])
+    mirrored = ((other, columns.get(node, 0)) for i, node in enumerate(nodes) for other in nodes[:i])
+    lower, upper = (any(entry(printed.get(place, "")) for place in side) for side in (pairs, mirrored))
+    if lower and upper:
         return None
-    j = min(columns.values()) - 1 if True in sides else max(columns.values()) + 1
+    j = min(columns.values()) - 1 if lower else max(columns.values()) + 1
     known = j in headings and not _STATISTIC.fullmatch(headings[j]) and not headings[j].isdecimal()
     return j if known and all(is_fraction(printed.get((node, j), "")) for node in nodes) else None
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError
 from workbench.samples.ambiguity import Ambiguous
-from workbench.samples.cells import decimal_mark, is_blank, readings
+from workbench.samples.cells import is_blank, parse_numbers
 from workbench.samples.matrices import tidy_matrix
 from workbench.samples.reading.matrix_layout import Printed, entry, is_fraction
 from workbench.stats.arrays import Floats
@@ -18,13 +18,9 @@ _NOT_A_MATRIX = (
 
 
 def _values(printed: Printed) -> Floats:
-    entries = {(i, j): entry(cell) for i, row in enumerate(printed.cells) for j, cell in enumerate(row)}
-    numbers = {place: found["number"] for place, found in entries.items() if found}
-    mark = decimal_mark(numbers.values()) or "."
-    values = np.full((len(printed.nodes),) * 2, np.nan)
-    for place, text in numbers.items():
-        found = readings(text)
-        values[place] = found.get(mark, next(iter(found.values())))
+    positions, distinct = pd.factorize(np.array(printed.cells, dtype=object).ravel())
+    texts = [found["number"] if (found := entry(cell)) else "" for cell in distinct]
+    values = parse_numbers(texts, "the matrix", ".")[positions].reshape(len(printed.nodes), -1)
     for i, j in np.argwhere(np.isnan(values)).tolist():
         if not is_blank(cell := printed.cells[i][j]) and i != j:
             raise WorkbenchError(
@@ -62,8 +58,8 @@ def read_matrix(printed: Printed | None, triangle: str | None, diagonal: str | N
     if diagonal == "ignore" or (bracketed and diagonal is None):
         np.fill_diagonal(values, 1)
         notes.append("Put ones on the diagonal, in place of its reliabilities or other figures.")
-    elif ((own == 1) | np.isnan(own)).all():
-        if (np.abs(values) > 1).any() and np.isnan(own).any():
+    elif not (np.abs(own - 1) > 1e-6).any():
+        if (np.abs(values) > 1 + 1e-6).any() and np.isnan(own).any():
             raise WorkbenchError(
                 "The matrix has values outside -1 to 1, and no variances on its diagonal. Look for a lost decimal mark."
             )

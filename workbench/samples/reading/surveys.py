@@ -10,8 +10,8 @@ from workbench.errors import WorkbenchError
 from workbench.samples.answers import is_numeric, key
 from workbench.samples.cells import Cells, plain, readings
 from workbench.samples.columns import as_list, select_columns
+from workbench.samples.names import platforms
 from workbench.samples.reading.grid import Named
-from workbench.samples.roles import platforms
 from workbench.validate import counted, listing, unknown
 
 # The columns that mark a row as no real response, and how.
@@ -33,40 +33,45 @@ def _equals(column: pd.Series, wanted: list[Any]) -> pd.Series:
     return pd.Series(cells.spread(pd.array(found, dtype=float).to_numpy()) == 1, column.index)
 
 
+def _keeping(table: Named, keep: pd.Series, reason: str) -> Named:
+    if not (lost := int((~keep).sum())):
+        return table
+    notes = [*table.notes, f"Left out {counted(lost, 'row')} {reason}."]
+    return replace(table, frame=table.frame[keep], notes=notes, filtered=table.filtered | {reason: lost})
+
+
 def without_tests(table: Named) -> Named:
-    frame, notes = table.frame, list(table.notes)
-    columns = {name.casefold(): name for name in frame.columns}
-    for platform in platforms(tuple(frame.columns)):
-        tests = pd.Series(False, frame.index)
+    columns = {name.casefold(): name for name in table.frame.columns}
+    for platform in platforms(table.frame.columns.tolist()):
+        tests, reason = pd.Series(False, table.frame.index), f"that {platform} marks as preview, test or spam"
         for name, marks in _NOT_RESPONSES.get(platform, {}).items():
             if name in columns:
-                tests |= _equals(frame[columns[name]], marks)
+                tests |= _equals(table.frame[columns[name]], marks)
         # If there is nothing else, the test responses are what the user wants to try things on.
-        if tests.any():
-            done = "Kept" if tests.all() else "Left out"
-            notes.append(f"{done} {counted(int(tests.sum()), 'row')} that {platform} marks as preview, test or spam.")
-            frame = frame if tests.all() else frame[~tests]
+        if tests.all():
+            table = replace(table, notes=[*table.notes, f"Kept {counted(len(tests), 'row')} {reason}."])
+        else:
+            table = _keeping(table, ~tests, reason)
         if platform == "SoSci Survey":
-            frame = _without_unanswered(frame, notes)
-    return replace(table, frame=frame, notes=notes)
+            table = _without_unanswered(table)
+    return table
 
 
-def _without_unanswered(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    numeric = frame[[name for name, dtype in frame.dtypes.items() if is_numeric(dtype)]]
+def _without_unanswered(table: Named) -> Named:
+    numeric = table.frame[[name for name, dtype in table.frame.dtypes.items() if is_numeric(dtype)]]
     unanswered = numeric == _SOSCI_NOT_ANSWERED
     signed = numeric.isin(range(-6, -3)).any() | (numeric < _SOSCI_NOT_ANSWERED).any()
-    names = numeric.columns[unanswered.any() & ~signed]
-    if len(names):
-        count = counted(int(unanswered[names].sum().sum()), "cell")
-        notes.append(f"Made {count} with SoSci Survey's -9 (not answered) missing, in {listing(names)}.")
-    return frame.assign(**{name: numeric[name].mask(unanswered[name]) for name in names})
+    columns = {name: numeric[name].mask(unanswered[name]) for name in numeric.columns[unanswered.any() & ~signed]}
+    # No count, as this note stays with an exploration half.
+    note = "SoSci Survey's -9 (not answered) is missing, unless an item's scale reaches that far."
+    return replace(table, frame=table.frame.assign(**columns), notes=[*table.notes, note])
 
 
 def keep_where(table: Named, where: Any) -> Named:
     if not isinstance(where, Mapping):
         raise WorkbenchError('where names a column and the value to keep, such as where={"wave": 1}.')
-    frame, notes = table.frame, list(table.notes)
     for given, wanted in where.items():
+        frame = table.frame
         name = select_columns([given], frame.columns.tolist(), "column")[0]
         labels, keep = table.value_labels.get(name, {}), pd.Series(False, frame.index)
         for value in as_list(wanted):
@@ -74,6 +79,5 @@ def keep_where(table: Named, where: Any) -> Named:
             if not found.any():
                 raise unknown(f"{name}:", value, frame[name].dropna().convert_dtypes().unique().tolist()[:100])
             keep |= found
-        notes.append(f"Left out {counted(int((~keep).sum()), 'row')} where {name!r} is not {listing(as_list(wanted))}.")
-        frame = frame[keep]
-    return replace(table, frame=frame, notes=notes)
+        table = _keeping(table, keep, f"where {name!r} is not {listing(as_list(wanted))}")
+    return table

@@ -60,6 +60,7 @@ class Table(Named):
         options["labels"] = self.labels | dict(options.get("labels") or {})
         if not self.is_matrix:
             sample = Sample(self.frame, notes=self.notes, **options)
+            sample.filtered = self.filtered
             self._check_value_labels(sample)
             return sample
         if n is None:

@@ -2,14 +2,12 @@
 
 import codecs
 import csv
-import math
 import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
 import pandas as pd
 
 from workbench.errors import WorkbenchError
@@ -17,25 +15,20 @@ from workbench.samples.ambiguity import Ambiguous
 from workbench.samples.cells import decimal_mark, plain
 from workbench.samples.reading.grid import Grid, check_columns
 
-# By precedence: a file with semicolons may have a decimal comma in every row, and any file may have spaces.
 SEPARATORS = ["\t", ";", "|", ",", " "]
-# By precedence too. Given a free choice, charset-normalizer garbles short files.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Given a free choice, a detector garbles short files.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 def read_text(path: Path, encoding: str | None, separator: str | None, decimal: str | None) -> Grid:
     if separator is not None and not (isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'):
         raise WorkbenchError(f'separator must be one character, such as ";" or "\\t", not {separator!r}.')
-    named, encoding, notes = bool(encoding), encoding or _encoding(path), []
-    if encoding == "cp1252" and not named:
-        notes.append("Read the text as Windows-1252. If names look garbled, give encoding=.")
-    if codecs.lookup(encoding).name == "utf-8":
+    named, encoding = bool(encoding), codecs.lookup(encoding or _encoding(path)).name
+    western = encoding == "cp1252" and not named
+    if encoding == "utf-8":
         encoding = "utf-8-sig"  # Excel starts its files with a byte-order mark
     with path.open(encoding=encoding) as file:
-        opening = file.read(2**18)
-    if 10 * opening.count("\0") > len(opening):
-        raise _unknown_encoding()
-    separator = separator or _separator(opening)
+        separator = separator or _separator("".join(file.readlines(2**16)[:100]))
 
     def rows() -> Iterator[list[str]]:
         with path.open(encoding=encoding) as file:
@@ -73,45 +66,38 @@ def read_text(path: Path, encoding: str | None, separator: str | None, decimal: 
         _check_quotes(frame, separator)
         return frame
 
+    western = western and not all(cell.isascii() for row in head for cell in row)
+    notes = ["Read the text as Windows-1252. If names look garbled, give encoding=."] * western
     return Grid(rows, body, decimal, separator, notes)
 
 
 def _encoding(path: Path) -> str:
-    # No threshold: a table of numbers is not prose, and would be judged a mess.
-    matches = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)
-    possible = [name for name in _ENCODINGS if any(name in match.could_be_from_charset for match in matches)]
-    if not possible:
-        raise _unknown_encoding()
-    return possible[0]
+    import chardet
+
+    content = path.read_bytes()
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+    if found is None:
+        raise Ambiguous(
+            "The file's encoding is not one that is recognised. Name it, such as encoding='cp1251', or save the file "
+            "as CSV UTF-8. Files other than text are known by their endings, such as .xlsx and .sav.",
+            "encoding",
+            ["cp1250", "cp1251", "mac_roman", "shift_jis", "gbk"],
+        )
+    return found
 
 
-def _unknown_encoding() -> Ambiguous:
-    return Ambiguous(
-        "The file's encoding is not one that is recognised. Name it, such as encoding='cp1251', or save the file as "
-        "CSV UTF-8. Files other than text are known by their endings, such as .xlsx and .sav.",
-        "encoding",
-        ["utf-16-le", "cp1250", "cp1251", "mac_roman", "shift_jis", "gbk"],
-    )
+def _separator(opening: str) -> str:
+    import clevercsv
 
-
-def _separator(text: str) -> str:
-    # The sniffer wants lines that are all alike. So it gets some from the middle, away from titles and footnotes,
-    # without quoted text or prose, and with each character once, as the rows of a triangle differ in length.
-    lines = [line for line in re.sub(r'"[^"]*"|; [^\W\d]', "x", text).split("\n") if line.strip()]
-    middle = lines[len(lines) // 2 :][: min(max(len(lines) // 4, 1), 10)]
-    sniffer = csv.Sniffer()
-    sniffer.preferred = SEPARATORS
-    try:
-        return sniffer.sniff(
-            "\n".join("x" + "".join(set(line) & set(SEPARATORS)) for line in middle), "".join(SEPARATORS)
-        ).delimiter
-    except csv.Error:
+    dialect = clevercsv.Sniffer().sniff(opening, delimiters=SEPARATORS)
+    if dialect is None or not dialect.delimiter:
         raise Ambiguous(
             "Found no table in the file: its lines have no separator in common. Check that it holds the data, "
             "with a column for each item, or name the separator, such as separator=';'.",
             "separator",
             SEPARATORS,
-        ) from None
+        )
+    return dialect.delimiter
 
 
 def _check_quotes(frame: pd.DataFrame, separator: str) -> None:
