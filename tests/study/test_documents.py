@@ -56,6 +56,7 @@ def test_a_whole_report_and_its_script(tmp_path, capsys):
         f"{study.latest.bridges.to_frame()['strength'][0]:.2f}",
         "seed 1",
         "3-fold cross-validation",
+        "5 subsamples at each size",
         "before the confirmation sample was opened",
         "were missing",
         "Jones, P. J.",

@@ -29,6 +29,7 @@ _SPELLINGS = {
 _ORDINARY = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 _MINUS = re.compile(r"^[−–‐] ?(?=[\d.,])")
+_RAISED_POINT = re.compile(r"(?<=\d)·(?=\d)")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
@@ -37,7 +38,8 @@ def plain(cell: object) -> str:
     text = str(cell)
     if text.isascii():
         return " ".join(text.split())
-    return _MINUS.sub("-", " ".join(unicodedata.normalize("NFKC", text).translate(_INVISIBLE).split()))
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_INVISIBLE).split())
+    return _MINUS.sub("-", _RAISED_POINT.sub(".", text))
 
 
 def is_blank(text: str) -> bool:

@@ -274,6 +274,14 @@ def test_a_file_that_holds_no_table_is_refused(tmp_path, suffix, content):
         wb.read(tmp_path / f"data{suffix}")
 
 
+def test_a_damaged_spss_dictionary_does_not_end_the_process(files, tmp_path):
+    content = bytearray((files / "spss.sav").read_bytes())
+    content[564] = 0  # the variable that a set of value labels belongs to
+    (tmp_path / "data.sav").write_bytes(content)
+    with pytest.raises(wb.WorkbenchError, match="Could not read"):
+        wb.read(tmp_path / "data.sav")
+
+
 def test_mistakes_in_the_call_are_named(files, tmp_path, clean):
     for path, options, mention in [
         (tmp_path / "absent.csv", {}, "no file"),

@@ -33,6 +33,8 @@ FORMS = {
     "intervals": 'Variable,M,SD,1,2\n1. A,2,1,,\n2. B,3,1,.25*,\n,,,"[.01, .47]",\n3. C,3,1,-.30,".40 [.2, .6]"',
     "sections": ",1,2\nMood,,\n1. A,,\n2. B,.25,\nBody,,\n3. C,-.30,.40",
     "spaces": "Variable M SD 1 2 3\n1. A 2.10 1.10 —\n2. B 3.00 1.00 .25** —\n3. C 4.00 2.00 −.30* .40 —",
+    "raised points": ",A,B,C\nA,1,,\nB,0·25,1,\nC,−0·30,0·40,1",
+    "Markdown": "| | A | B | C |\n|---|---|---|---|\n| A | 1 | | |\n| B | .25 | 1 | |\n| C | -.3 | .4 | 1 |",
     "printed by R": "      A    B     C\nA  1.00 0.25 -0.30\nB  0.25 1.00  0.40\nC -0.30 0.40  1.00",
     "covariances": ",A,B,C\nA,4,,\nB,1.5,9,\nC,-0.6,1.2,1",
     "printed by SPSS": "Correlations\n,,A,B,C\n"
@@ -102,6 +104,7 @@ def test_a_diagonal_that_may_hold_reliabilities_is_asked_about(saved):
     ("text", "mention"),
     [
         (",A,B,C\nA,1,,\nB,ns,1,\nC,-.3,.4,1", "'B' and 'A' holds 'ns'"),
+        (",A,B,C\nA,1,,\nB,.25,1,\nC,(.3),.4,1", "may mean a negative"),
         (",A,B,C\nA,1,,\nB,,1,\nC,-.3,.4,1", "'A' and 'B' is empty"),
         (",A,B,C\nA,,,\nB,25,,\nC,-30,40,", "outside -1 to 1"),
         (",1,2,3\n1. A,-,.25,-.3\n2. B,,-,.4", "column 3 but no such row"),

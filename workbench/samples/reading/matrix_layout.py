@@ -19,6 +19,7 @@ _STATISTIC = re.compile(
     r"|min\w*|max\w*|median|mdn|skew\w*|kurt\w*|variance|cr|ave|icc|vif|mw|se|rxx|%|(m|mean) ?\(sd\)",
     re.IGNORECASE,
 )
+_RULE = re.compile(r"[-:+ ]{6,}")  # a line under the header, as Markdown draws it
 _SPSS_ROW = re.compile(r"pearson correlation|correlation coefficient|korrelation nach pearson", re.IGNORECASE)
 
 
@@ -59,7 +60,7 @@ def _join_label(row: list[str]) -> list[str]:
 
 
 def _tidy_rows(rows: Sequence[Sequence[str]], spaced: bool) -> list[list[str]]:
-    cells = [[plain(cell) for cell in row] for row in rows]
+    cells = [[plain(cell) for cell in row] for row in rows if not _RULE.fullmatch("".join(row).strip())]
     cells = [[cell for cell in row if cell] if spaced else row for row in cells if any(row)]
     width = max(map(len, cells), default=0)
     cells = [row + [""] * (width - len(row)) for row in cells]

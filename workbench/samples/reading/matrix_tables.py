@@ -53,6 +53,7 @@ def read_matrix(printed: Printed | None, triangle: str | None, diagonal: str | N
         other = np.triu_indices(len(values), 1)
         values[other if triangle == "lower" else other[::-1]] = np.nan
         notes.append(f"Read the {triangle} triangle alone.")
+    _check_brackets(printed, values)
     own = values.diagonal()
     bracketed = any(row[i][:1] in ("(", "[") for i, row in enumerate(printed.cells))
     if diagonal == "ignore" or (bracketed and diagonal is None):
@@ -78,6 +79,19 @@ def read_matrix(printed: Printed | None, triangle: str | None, diagonal: str | N
     else:
         notes.append("Read the matrix as covariances, with variances on its diagonal.")
     return tidy_matrix(pd.DataFrame(values, columns=printed.nodes)), notes
+
+
+def _check_brackets(printed: Printed, values: Floats) -> None:
+    """Accountants put negative numbers in brackets, and journals the non-significant ones, or a second group's."""
+    used = ~np.isnan(values) & ~np.eye(len(values), dtype=bool)
+    bracketed = used & np.array([[cell.startswith("(") for cell in row] for row in printed.cells])
+    if bracketed.any() and (used & ~bracketed).any() and not (values < 0).any():
+        i, j = np.argwhere(bracketed)[0]
+        raise WorkbenchError(
+            f"The matrix's cell for {printed.nodes[i]!r} and {printed.nodes[j]!r} holds {printed.cells[i][j][:40]!r}, "
+            "where the brackets may mean a negative number. Write each correlation with its sign and no brackets; "
+            'or, if one triangle is all that you need, choose it with triangle="lower" or triangle="upper".'
+        )
 
 
 def _may_be_other(printed: Printed, own: Floats) -> bool:

@@ -1,5 +1,7 @@
 """The files of SPSS, Stata and R."""
 
+import subprocess
+import sys
 import warnings
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,24 @@ import xarray as xr
 from workbench.samples.reading.grid import Named, check_bytes, check_columns, pick_sheet
 from workbench.validate import listing
 
+_TRIAL = "import sys, pyreadstat; pyreadstat.read_sav(sys.argv[1], metadataonly=True, output_format='dict')"
+
+
+def _check_survivable(path: Path) -> None:
+    """A damaged SPSS dictionary can crash pyreadstat, and the kernel with it. So another process goes first."""
+    trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL, path], capture_output=True, check=False)
+    if trial.returncode not in (0, 1):  # 1 is an ordinary error, which the real reading will name
+        raise ValueError("its list of variables is damaged")
+
 
 def read_labelled(path: Path, encoding: str | None) -> Named:
     """SPSS or Stata. The answers stay numbers: as labels they would be sorted by the alphabet."""
     import pyreadstat
 
-    read: Any = pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav
+    read: Any = pyreadstat.read_dta
+    if path.suffix.lower() != ".dta":
+        _check_survivable(path)
+        read = pyreadstat.read_sav
     _, meta = read(path, encoding=encoding, metadataonly=True)
     check_columns(meta.number_columns)
     check_bytes(8 * meta.number_columns * (meta.number_rows or 0))
