@@ -192,9 +192,12 @@ class Tab:
 
     def until(self, expression):
         """Wait for an expression to be true in the kernel, where a click may still be on its way."""
+        self.wait_for(lambda: self.value(f"bool({expression})"), f"Never true: {expression}")
+
+    def wait_for(self, condition, failure):
         deadline = time.monotonic() + PATIENCE / 3000
-        while not self.value(f"bool({expression})"):
-            assert time.monotonic() < deadline, f"Never true: {expression}"
+        while not condition():
+            assert time.monotonic() < deadline, failure
             self.page.wait_for_timeout(50)
 
     def theme(self, name):

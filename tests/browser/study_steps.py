@@ -51,3 +51,4 @@ class Hands:
     def confirm(self):
         self.click("Confirm…", "Open the seal")
         self.see("The seal has been opened")
+        expect(self.root.locator(".wb-verdict")).to_be_in_viewport()

@@ -1,5 +1,6 @@
 """``workbench app``, as its visitors meet it. It runs first, before the other journeys' server starts."""
 
+import os
 import sys
 from contextlib import contextmanager
 
@@ -16,7 +17,9 @@ ITEMS = ["A2", "A3", "A5", "E3", "E4", "E5"]
 def app(folder, *arguments):
     address = f"http://127.0.0.1:{(port := free_port())}"
     options = ["--no-browser", f"--port={port}", "--token=for-the-class", "--Voila.port_retries=0"]
-    with serving([sys.executable, "-m", "workbench.cli", "app", *arguments, *options], f"{address}/login", cwd=folder):
+    command = [sys.executable, "-m", "workbench.cli", "app", *arguments, *options]
+    (folder / "temporary").mkdir(exist_ok=True)
+    with serving(command, f"{address}/login", cwd=folder, env=os.environ | {"TMPDIR": str(folder / "temporary")}):
         yield address
 
 
@@ -53,6 +56,11 @@ def test_two_visitors_and_a_whole_study(browser, tmp_path):
         second.upload(saved, "Open a saved study…")
         second.click("Open it")
         second.see("Confirmatory test on 450 rows")
+
+        assert list(tmp_path.glob("temporary/*/mine.csv"))
+        one.page.on("dialog", lambda question: question.accept())
+        one.page.goto("about:blank")
+        two.wait_for(lambda: not list(tmp_path.glob("temporary/*/mine.csv")), "The upload outlasted the visit")
 
 
 def a_messy_upload_after_an_error(hands, folder):

@@ -43,7 +43,7 @@ def clicks_and_code_share_the_selection(tab, view):
     assert tab.value("view.selected_edges") == [["A5", "E4"], absent, ["C1", "O1"]]
     view.click_edge("A5", "E4")
     tab.until("len(view.selected_edges) == 2")
-    tab.run("view.selected_edges = ['N2--N1']; view.marks = {'A5--E4': 1, ('A3', 'E3'): (2, '#009E73')}")
+    tab.run("view.selected_edges = ['N2--N1']; view.marks = {'A5--E4': 1, ('A3', 'E3'): 2}")
     expect(view.locator.locator(".wb-selected")).to_have_count(1)
     expect(view.locator.locator(".wb-badge")).to_have_text(["1", "2"])
     view.hover_edge("A5", "E4")

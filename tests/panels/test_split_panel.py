@@ -193,6 +193,7 @@ def test_a_second_sample_comes_later_and_must_be_other_people(panel, frame):
     send(panel, frame[100:], source=panel.second_source)
     assert "overlap" in panel.error
     assert send(panel, frame[200:], source=panel.second_source).n_confirmation == 200
+    assert "200 rows, and" in panel.summary.text
     assert panel.study.network is network
 
 

@@ -87,6 +87,22 @@ def test_the_figure_joins_the_right_nodes_with_the_right_signs_and_widths(bfi):
     assert seen == pytest.approx([seen[0]] * len(seen))
 
 
+def test_names_under_the_outermost_nodes_fit_the_frame_and_stay_text():
+    names = [f"Wide name {at} on two lines" for at in range(4)]
+    network = wb.explore(noise(50, 4, 0).set_axis(names, axis=1))
+    figure = network.plot(
+        layout=dict(zip(names, itertools.product((-1, 1), repeat=2), strict=True)), predictability=True
+    )
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        figure.savefig(drawing := BytesIO(), format="svg")
+    assert b"Wide name 3</text>" in drawing.getvalue()
+    figure.draw_without_rendering()
+    frame = figure.axes[0].bbox.padded(1)
+    assert all(
+        frame.contains(*corner) for text in figure.axes[0].texts for corner in text.get_window_extent().corners()
+    )
+
+
 def test_a_fixed_edge_scale_gives_comparable_widths(bfi):
     one, half = (compose(bfi.ds, edge_scale=scale).edges.width[-1] for scale in (0.6, 1.2))
     assert one == pytest.approx(2 * half)

@@ -50,6 +50,12 @@ def configure(app: Any, arguments: argparse.Namespace, notebook: Path) -> None:
     app.initialize([str(notebook), *options, *arguments.jupyter_options])
     app.auto_token, app.token = True, arguments.token
     app.template_paths.insert(0, str(_TEMPLATE))
+    app.voila_configuration.prelaunch_hook = _set_xsrf_cookie
+
+
+def _set_xsrf_cookie(handler: Any, **_: Any) -> None:
+    """Without it the server refuses the page's goodbye, and keeps the visitor's kernel and uploads for hours."""
+    handler.xsrf_token  # noqa: B018
 
 
 def check_file(file: Path, practice: bool) -> None:

@@ -209,7 +209,7 @@ class BridgePanel(ExploringPanel):
             notes = [method_words(latest.network.method), *(stability or latest.bridges).notes]
             self._notes.show(hint, " ".join(notes))
         ranked = self._ranked
-        node = self._chosen if self._chosen in ranked else ranked[0]
+        node = self._chosen if self._chosen is not None and self._chosen in ranked else ranked[0]
         self.table.selected = node
         # The ranking may have been given other communities than the sample's.
         network = type(latest.network)(latest.network.ds.assign_coords(community=latest.bridges.ds["community"]))

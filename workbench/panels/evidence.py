@@ -26,7 +26,11 @@ _COLUMNS = [
     Column("log_bf", "Bayes factor against no constraints", lambda row: factor_text(row["log_bf"])),
     Column("prior", "Before", lambda row: f"{row['prior']:.3f}", hint="The prior probability"),
     Column(
-        "probability", "Probability after", lambda row: _probability(row["probability"]), bars={"probability": POSITIVE}
+        "probability",
+        "Probability after",
+        lambda row: _probability(row["probability"]),
+        bars={"probability": POSITIVE},
+        reach=1,
     ),
 ]
 

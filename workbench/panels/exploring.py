@@ -69,9 +69,3 @@ class ExploringPanel(Panel):
         if node not in nodes:
             raise unknown("node", node, nodes)
         return node
-
-    def layout_option(self) -> dict[str, Any]:
-        """The argument that carries the dragged nodes, if any, into a figure."""
-        nodes = [] if self.study.network is None else self.study.network.nodes
-        moved = {node: place for node, place in self.study.layout.items() if node in nodes}
-        return {"layout": moved} if moved else {}

@@ -85,7 +85,10 @@ class HypothesisPanel(ExploringPanel):
         self.add_button, self.undo_button, self.redo_button = button("Add a rival"), button("Undo"), button("Redo")
         self.plan_button, self.plan_picture, self._plan = button("Plan the sample size"), Picture(), Text()
         self.problem, self.outlook = styled(Text(), "wb-problem"), styled(Text(), "wb-outlook")
-        self.seal, self.evidence = Seal(self, self.draft, prior_sd, null), Evidence(self)
+        self.evidence = Evidence(self)
+        # These two appear under the network, which can be out of sight. The focus brings them into view.
+        self.evidence.verdict.tabbable = self.plan_picture.tabbable = False
+        self.seal = Seal(self, self.draft, prior_sd, null, on_verdict=self.evidence.verdict.focus)
         self._registration: Any = None
         self._wants_plan = False
         choose(self.show_control, "show", show)
@@ -182,7 +185,7 @@ class HypothesisPanel(ExploringPanel):
         self._wants_plan = not self._wants_plan or self.study.latest.plan is None
         if self._wants_plan:
             text, n, settings = self.draft.text, self.seal.n or None, self.seal.settings
-            self.start("Planning", lambda: self.study.plan(text, n, **settings))
+            self.start("Planning", lambda: self.study.plan(text, n, **settings), lambda _: self.plan_picture.focus())
         else:
             self._show_plan()
 

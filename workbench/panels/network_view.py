@@ -23,7 +23,7 @@ _PAIR_NUMBERS = ("partial", "weight", "lower", "upper", "log_bf", "p_value", "p_
 
 
 def _send_marks(marks: dict[Edge, Any], _: Any) -> list[list[str]]:
-    return [[*edge, *map(str, mark if isinstance(mark, tuple) else (mark,))] for edge, mark in marks.items()]
+    return [[*edge, str(mark)] for edge, mark in marks.items()]
 
 
 class NetworkView(Still, anywidget.AnyWidget):
@@ -34,8 +34,8 @@ class NetworkView(Still, anywidget.AnyWidget):
     network : Network, optional
     show, **options
         As for ``draw``.
-    pick : {"edges", "edge", "node"}
-        What a click chooses: any number of edges, one edge, or one node. Two nodes in turn stand for their edge.
+    pick : {"edges", "node"}
+        What a click chooses: any number of edges, or one node. Two nodes in turn stand for their edge.
     second : bool
         It stands beside another view, whose legend names the communities.
 
@@ -45,7 +45,7 @@ class NetworkView(Still, anywidget.AnyWidget):
         In the order chosen. Like the rest, it can be read, set and observed.
     selected_node : str or None
     marks : dict
-        For some edges, a short text such as a tier's number, or a pair of a text and a colour.
+        For some edges, a short text such as a tier's number.
     positions : dict
         ``(x, y)`` of the nodes that were dragged.
     """
@@ -74,7 +74,7 @@ class NetworkView(Still, anywidget.AnyWidget):
         second: bool = False,
         **options: Any,
     ) -> None:
-        check_choice("pick", pick, ("edges", "edge", "node"))
+        check_choice("pick", pick, ("edges", "node"))
         self.network: Network | None = None
         self._nodes: list[str] = []
         self._options: dict[str, Any] = {}

@@ -212,6 +212,15 @@ class Panel(Still, widgets.VBox):
         self.on(view, lambda: setattr(self.study, "layout", view.positions), "positions")
         return view
 
+    def layout_option(self) -> dict[str, Any]:
+        """The argument that carries the dragged nodes, if any, into a figure."""
+        moved = self._moved(self.study.network)
+        return {"layout": moved} if moved else {}
+
+    def _moved(self, network: Network | None) -> dict[str, Any]:
+        layout = self.study.layout
+        return {} if network is None else {node: layout[node] for node in network.nodes if node in layout}
+
     # Following the study
 
     @property
@@ -238,10 +247,8 @@ class Panel(Still, widgets.VBox):
 
     def _share_layout(self) -> None:
         """Also renews the code and the files, which may name the layout."""
-        layout = self.study.layout
         for view in self._views:
-            nodes = [] if view.network is None else view.network.nodes
-            view.positions = {node: layout[node] for node in nodes if node in layout}
+            view.positions = self._moved(view.network)
         self.code_box.code = self.code
         self.downloads.offer(self.files())
         reveal(self.downloads, self.downloads.buttons)

@@ -1,5 +1,6 @@
 """Registering a draft, and opening the seal."""
 
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,6 +12,7 @@ from workbench.panels.method_controls import SETTINGS
 from workbench.panels.panel import Panel
 from workbench.panels.pieces import Text, button, checkbox, reveal, row, styled
 from workbench.panels.question import Question
+from workbench.panels.wording import plain
 from workbench.study.conforming import FIXED
 from workbench.study.parts import Sealed
 from workbench.study.registration import Registration
@@ -19,8 +21,10 @@ from workbench.study.registration import Registration
 class Seal(widgets.VBox):
     """The test's settings, the buttons that register and confirm, and where the study stands."""
 
-    def __init__(self, panel: Panel, draft: Draft, prior_sd: float, null: bool) -> None:
-        self._panel, self._study, self._draft = panel, panel.study, draft
+    def __init__(
+        self, panel: Panel, draft: Draft, prior_sd: float, null: bool, on_verdict: Callable[[], object]
+    ) -> None:
+        self._panel, self._study, self._draft, self._on_verdict = panel, panel.study, draft, on_verdict
         self.prior_control = widgets.FloatText(
             check_prior_sd(prior_sd), step=0.05, description="Prior SD", tooltip=SETTINGS["prior_sd"][1]
         )
@@ -126,15 +130,16 @@ class Seal(widgets.VBox):
         paragraphs = [f"Open the {data.n:,} sealed rows, and test this? {cost}", *registration.hypotheses]
         return self.question.ask(paragraphs, "Open the seal", self._confirm)
 
-    def _confirm(self) -> None:
+    def _confirm(self, **options: Any) -> None:
         # Not a job: a look cannot be cancelled.
         try:
-            self._study.confirm()
+            self._study.confirm(**options)
+            self._on_verdict()
         except WorkbenchError as error:
             if "check_coding" not in str(error):
                 raise
             self.question.ask(
-                [str(error)], "The coding is right: confirm", lambda: self._study.confirm(check_coding=False)
+                [plain(str(error))], "The coding is right: confirm", lambda: self._confirm(check_coding=False)
             )
 
     def _restore(self) -> None:

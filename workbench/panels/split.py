@@ -214,7 +214,9 @@ class SplitPanel(Panel):
         if overview is None:
             return
         offer(self.show_control, list(_VIEWS.items())[: None if overview.has_rows else 2])
-        rows = counted(overview.n_exploration + overview.n_confirmation, "row" if overview.has_rows else "participant")
+        both = overview.is_split or not overview.n_exploration  # a second sample's rows are not the named file's
+        n = overview.n_exploration + overview.n_confirmation * both
+        rows = counted(n, "row" if overview.has_rows else "participant")
         communities = len(overview.communities)
         grouping = f"in {communities} communities" if communities > 1 else "with no communities yet, which bridges need"
         origin, title = self._named

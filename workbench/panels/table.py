@@ -24,6 +24,7 @@ class Column:
     text: Callable[[Mapping[str, Any]], str] | None = None  # of a row; by default the value itself
     bars: Mapping[str, str] = field(default_factory=dict)  # stacked: a column and its colour, or column of colours
     whisker: tuple[str, str] | None = None
+    reach: float = 0  # the least that the bars' scale runs to
     swatch: str | None = None  # a column of colours
     hint: str = ""
     ruled: bool = False  # it opens a group of columns
@@ -102,8 +103,9 @@ class Table(anywidget.AnyWidget):
         table = f'<table aria-label="{escape(self._name)}">{content}</table>'
         pager = (
             f"<nav><span>{start + 1:,} to {start + len(page):,} of {total:,}</span>"
-            f'<button data-act="page -1" aria-disabled="{str(not start).lower()}">Previous</button>'
-            f'<button data-act="page 1" aria-disabled="{str(start + len(page) == total).lower()}">Next</button></nav>'
+            f'<button data-act="page -1" aria-disabled="{str(not start).lower()}">Previous page</button>'
+            f'<button data-act="page 1" aria-disabled="{str(start + len(page) == total).lower()}">Next page</button>'
+            "</nav>"
         )
         with self.hold_sync():
             self.markup = f"<div>{table}</div>{pager * (total > self._rows)}" if total else "<p>Nothing to list.</p>"
@@ -120,12 +122,12 @@ class Table(anywidget.AnyWidget):
     def _cells(self, column: Column, records: list[Any]) -> list[str]:
         numeric, cells = self._numeric(column.name), []
         span = self._span(column) if column.bars and records else None
-        for record in records:
-            value = record[column.name]
-            plain = "" if pd.isna(value) else decimals(value) if isinstance(value, float) else str(value)
-            text = escape(plain if column.text is None else column.text(record))
+        texts = [_plain(record[column.name]) if column.text is None else column.text(record) for record in records]
+        width = max(map(len, texts), default=0)  # the same in each row, or the bars' scales would differ
+        for record, text in zip(records, map(escape, texts), strict=True):
             if span is not None:
-                cells.append(f'<span class="wb-bars">{_bars(column, record, *span)}<span>{text}</span></span>')
+                number = f'<span style="width: {width}ch">{text}</span>'
+                cells.append(f'<span class="wb-bars">{_bars(column, record, *span)}{number}</span>')
             elif numeric:
                 cells.append(f'<span class="wb-number">{text}</span>')
             else:
@@ -136,10 +138,17 @@ class Table(anywidget.AnyWidget):
     def _span(self, column: Column) -> tuple[float, float]:
         """Where the bars' scale starts, and its length. It is the same on every page."""
         ends = np.r_[
-            0, self.frame[list(column.bars)].sum(axis=1), self.frame[list(column.whisker or ())].values.ravel()
+            0,
+            column.reach,
+            self.frame[list(column.bars)].sum(axis=1),
+            self.frame[list(column.whisker or ())].values.ravel(),
         ]
         low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
         return low, high - low or 1
+
+
+def _plain(value: Any) -> str:
+    return "" if pd.isna(value) else decimals(value) if isinstance(value, float) else str(value)
 
 
 def _bars(column: Column, record: Mapping[str, Any], low: float, length: float) -> str:

@@ -16,7 +16,8 @@ _NAMES = {kind.__name__: words for kind, words in METHODS.items()} | {
 def plain(message: str) -> str:
     """A message without the code for what a control does."""
     message = re.sub(rf"wb\.({'|'.join(_NAMES)})\(\)", lambda found: f"“{_NAMES[found[1]]}”", message)
-    return re.sub(r",? with items=(?=\.)", "", message)
+    message = message.replace("in missing_codes=.", "under Options, as Also missing.")
+    return re.sub(r",? with items=(?=\.)| If [^.]* check_coding=False\.", "", message)
 
 
 def method_words(method: Method) -> str:

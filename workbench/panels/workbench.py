@@ -186,9 +186,7 @@ class Workbench(Panel):
     def still(self) -> Figure | None:
         network = self.study.network
         if self.step == "data" and network is not None:
-            return network.plot(
-                layout={node: place for node, place in self.study.layout.items() if node in network.nodes}
-            )
+            return network.plot(**self.layout_option())
         return self.panel(self.step).still()
 
     def script(self) -> str:

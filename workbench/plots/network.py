@@ -11,7 +11,6 @@ from matplotlib.collections import LineCollection, PatchCollection, PolyCollecti
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Wedge
-from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 
 from workbench.errors import WorkbenchError
@@ -166,14 +165,14 @@ def _draw_graph(scene: Scene, ax: Axes) -> None:
             ]
             ax.add_collection(PatchCollection(arcs, facecolors=colour, linewidths=0, zorder=2.5))
     drop = radius * (1.15 if scene.rings is None else RING[1] + 0.1)
-    halo = [withStroke(linewidth=2.5, foreground="white")]
+    veil = plate | {"boxstyle": "round,pad=0.08", "alpha": 0.8}  # a halo would turn the letters into outlines
     for (x, y), words, at, faded in zip(xy, lettering.texts, scene.community, scene.faded, strict=True):
         if lettering.inside:
             write(
                 x, y, words, lettering.size, va="center_baseline", color=MUTED if faded else scene.communities[at].ink
             )
         else:
-            write(x, y - drop, words, lettering.size, va="top", color=MUTED if faded else _INK, path_effects=halo)
+            write(x, y - drop, words, lettering.size, va="top", color=MUTED if faded else _INK, bbox=veil)
 
 
 def _draw_nodes(scene: Scene, xy: Any, radius: float, ax: Axes) -> None:

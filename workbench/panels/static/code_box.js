@@ -2,8 +2,10 @@
 function nameControls(panel) {
   for (const handle of panel.querySelectorAll(".noUi-handle")) {
     const slider = handle.closest(".widget-slider");
+    const readout = slider.querySelector(".widget-readout");
     update(handle, "aria-label", slider.querySelector(".widget-label").textContent);
-    update(handle, "aria-valuetext", slider.querySelector(".widget-readout").textContent);
+    update(handle, "aria-valuetext", readout.textContent);
+    update(readout, "tabindex", "-1"); // it has no name, and the handle says the same
   }
   for (const toggle of panel.querySelectorAll(".widget-toggle-button")) {
     update(toggle, "aria-pressed", `${toggle.classList.contains("mod-active")}`);

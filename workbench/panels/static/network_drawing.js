@@ -90,8 +90,9 @@ class Graph {
     return svg("path", { d: this.line(a, b), "stroke-width": Math.min(21, 1.4 * this.radius), ...look });
   }
 
-  badgePlace(a, b) {
-    const clear = (point) => this.points.every((other) => distance(point, other) > this.radius + 11);
+  badgePlace(a, b, taken) {
+    const clear = (point) =>
+      this.points.every((node) => distance(point, node) > this.radius + 11) && taken.every((badge) => distance(point, badge) > 26);
     const places = [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => this.along(a, b, share));
     return places.find(clear) ?? places[0];
   }
@@ -187,12 +188,20 @@ function drawNodes(drawing) {
   });
 }
 
-function drawBadge(drawing, a, b, text, colour) {
+function drawBadges(drawing, marks) {
+  const taken = [];
+  return marks.map(([a, b, text]) => {
+    taken.push(drawing.badgePlace(a, b, taken));
+    return drawBadge(drawing, taken.at(-1), text);
+  });
+}
+
+function drawBadge(drawing, place, text) {
   const height = drawing.cell ? Math.min(Math.max(drawing.cell, 12), 22) : 22;
   const width = height * Math.max(1, 0.4 * text.length + 0.4);
   return svg(
     "g",
-    { class: "wb-badge", transform: `translate(${drawing.badgePlace(a, b)})`, style: { "--colour": colour ?? "" } },
+    { class: "wb-badge", transform: `translate(${place})` },
     svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
     svg("text", { "font-size": 0.66 * height }, text),
   );

@@ -111,11 +111,8 @@ class View {
         .filter(([a, b]) => a >= 0 && b >= 0);
     const [selected, marks] = [found(this.model.get("selected_edges")), found(this.model.get("marks"))];
     this.emphasised = [...selected, ...marks];
-    this.layers.under.replaceChildren(
-      ...marks.map(([a, b, , colour]) => drawing.emphasis(a, b, { class: "wb-marked", style: { "--colour": colour ?? "" } })),
-      ...selected.map(([a, b]) => drawing.emphasis(a, b, { class: "wb-selected" })),
-    );
-    this.layers.over.replaceChildren(...marks.filter((mark) => mark[2]).map((mark) => drawBadge(drawing, ...mark)));
+    this.layers.under.replaceChildren(...selected.map(([a, b]) => drawing.emphasis(a, b, { class: "wb-selected" })));
+    this.layers.over.replaceChildren(...drawBadges(drawing, marks));
     const chosen = this.pending ?? scene.names.indexOf(this.model.get("selected_node"));
     this.nodes.forEach((node, at) => update(node, "aria-pressed", `${at === chosen}`));
     const remark = this.pending === null ? scene.remark : `Choose a second node for an edge with ${scene.names[this.pending]}.`;
@@ -193,7 +190,7 @@ class View {
     const others = before.filter((each) => !each.every((name) => edge.includes(name)));
     const adding = others.length === before.length;
     this.pending = null;
-    this.save("selected_edges", adding ? [...(this.model.get("pick") === "edges" ? others : []), edge] : others);
+    this.save("selected_edges", adding ? [...others, edge] : others);
     this.spoken.textContent = `${adding ? "Selected" : "Unselected"} ${spoken(pairWords(this.scene, a, b))}`;
   }
 
