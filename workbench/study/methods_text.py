@@ -180,8 +180,8 @@ def _exploration(state: State) -> Iterator[str]:
     if latest.stability is not None:
         attrs = latest.stability.ds.attrs
         drawn = "Wishart draws" if attrs["resampled"] == "Wishart draws" else f"resamples of {attrs['resampled']}"
-        if attrs["subsamples"]:
-            drawn += f" (for CS coefficients, {counted(attrs['subsamples'], 'subsample')} at each size)"
+        if subsamples := latest.stability.ds.sizes["subsample"]:
+            drawn += f" (for CS coefficients, {counted(subsamples, 'subsample')} at each size)"
         yield f"Stability was assessed on {attrs['resamples']:,} {drawn} with seed {attrs['seed']} {cite('stability')}."
     if latest.comparison is not None:
         permuted = any("p_value" in str(name) for name in latest.comparison.ds.data_vars)
