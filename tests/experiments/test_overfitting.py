@@ -108,3 +108,18 @@ def test_figures_show_the_results_own_numbers():
     figure.savefig(BytesIO(), dpi=20)
     assert [len(ax.collections[0].get_offsets()) for ax in figure.axes] == [100] * 3
     assert len(CALLS["polynomial"]().plot("fits").axes) == 3
+
+
+def test_an_item_that_is_constant_in_a_test_set_adds_no_bias():
+    rows = wb.datasets.phq9().frame.dropna()
+    assert wb.experiments.experiment_1(rows, [500, 900], 20, 30, wb.Full()).ds.u_b.max() < 1e-20
+
+
+def test_each_report_tabulates_what_its_figure_shows():
+    result = wb.experiments.experiment_3(train=[100, 200], trials=2, methods=wb.Full())
+    assert f"{result.ds.log_likelihood.sel(train=100).item():.3f}" in repr(result)
+
+
+def test_the_first_rows_do_not_repeat_the_samples_notes():
+    sample = wb.datasets.phq9()
+    assert wb.experiments.experiment_2(sample, [60, 90], wb.Ridge()).notes == sample.notes

@@ -251,3 +251,24 @@ def test_results_survive_saving_with_awkward_names(tmp_path):
         assert "<b>" not in loaded._repr_html_()
         pd.testing.assert_frame_equal(loaded.to_frame(), result.to_frame())
         assert loaded.plot()._repr_png_()
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("(a--b, c--d) > 0", "c--d > 0"),
+        ("a--b > -c--d & c--d < 0.03", "c--d < 0.03"),
+        ("a--b > 15 * c--d > -0.9", "a--b > 15*c--d"),
+    ],
+)
+def test_a_winner_with_a_doubtful_part_names_it(text, part):
+    matrix = pd.DataFrame(np.kron(np.diag([0.3, 0.01]), 1 - np.eye(2)) + np.eye(4), list("abcd"), list("abcd"))
+    result = wb.confirm(wb.Sample.from_matrix(matrix, 2000), text)
+    assert result.verdict.supported == "H1"
+    # The other inequality is certain, so the part is as probable as the whole.
+    assert json.loads(result.ds.attrs["weakest"])["H1"][1] == pytest.approx(np.exp(result.ds.log_fit.item(0)), abs=0.01)
+    assert f"The weakest part is {part}," in str(result.verdict)
+
+
+def test_a_winner_with_no_doubtful_part_has_no_caution(bfi):
+    assert not wb.confirm(bfi, "N1--N2 > A5--E4 > 0").verdict.cautions

@@ -4,8 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import workbench as wb
+from tests.support import answers
 from workbench.hypotheses.rivals import Rivals
 from workbench.hypotheses.terms import Edge
+from workbench.stats.posterior import Prior
 
 
 def one(text, *names):
@@ -117,6 +119,7 @@ def test_a_group_is_not_confused_with_a_column():
         ("H2: a--b > 0; a--b < 0", "Two hypotheses are named 'H2'"),
         ({"x": "a--b > 0; a--b < 0"}, "one hypothesis, not 2"),
         (None, "is text"),
+        ({"order": {"x": "a--b > 0"}}, "Choose one"),
         (" > ".join(f"a--b{i}" for i in range(101)), "more than 100 edges"),
         (" > ".join(f"({', '.join(f'{a}--b{i}' for i in range(40))})" for a in "xy"), "1,600 comparisons"),
         ("a--b > 0" + " " * 50_000, "50,000 characters"),
@@ -151,6 +154,7 @@ def test_any_names_print_as_text_that_parses_to_the_same(nodes, grouped):
     assert (again, again.text) == (hypothesis, hypothesis.text)
 
 
+SAMPLE = wb.Sample(answers(400, 4).set_axis(list("abcd"), axis="columns"))
 PIECES = [*"()<>=&;,:+-*/`.\n ", "a--b", "b--c", "c--a", "g.a--b", "--", "a", "0", ".5", "2", "1e308", "1e-320"]
 TERMS = st.recursive(
     st.sampled_from(["a--b", "b--c", "c--a", "c--d", "0", "0.1", "-0.3", "2", "1e-7"]),
@@ -167,10 +171,23 @@ WELL_FORMED = st.builds(str.join, st.sampled_from("&;>"), st.lists(CHAINS, min_s
 def test_only_a_refusal_escapes(text):
     try:
         hypotheses = wb.parse_hypotheses(text)
+        assert wb.parse_hypotheses(list(map(str, hypotheses))) == hypotheses
+        result = wb.confirm(SAMPLE, text)
     except wb.WorkbenchError:
         return
-    assert wb.parse_hypotheses(list(map(str, hypotheses))) == hypotheses
-    assert np.isfinite(Rivals(hypotheses).under_prior(0.25)).all()
+    assert all(np.isfinite(variable).all() for variable in result.ds.data_vars.values())
+    assert result.verdict.best in repr(result)
+
+
+def test_a_complement_with_needle_thin_pieces_is_computed():
+    text = """g.b--c + .001 > -h.a--c
+        0 > h.a--c > .10002 * g.a--b & g.b--c > h.b--c - g.b--c
+        .999999 * h.b--c > -h.a--c & -g.b--c > (.001 * h.b--c, -h.b--c, .1 * h.a--c) > g.b--c + .001 > -h.a--b
+        .1 * h.a--b = g.a--c < .999999 > g.b--c & h.a--c + g.a--b > -h.a--c"""
+    rivals = Rivals(wb.parse_hypotheses(text, groups=["g", "h"]))
+    draws = np.random.default_rng(0).normal(0, Prior(0.25, 2).partial_sd, (100_000, len(rivals.edges)))
+    counted = rivals.true_of(draws, 0)[:, -1].mean()
+    assert np.exp(rivals.under_prior(0.25).log_total[-1]) == pytest.approx(counted, rel=0.02)
 
 
 def test_deep_brackets_are_read():

@@ -75,7 +75,7 @@ def test_support_for_a_special_case_counts_for_the_broader_hypothesis():
         ({"assume": {"A--B": 0.1, "A--C": 1.2}}, "below 1"),
         ({"assume": {"A--B": 0.1, "B--C": 0.1}}, "no hypothesis names it"),
         ({"assume": {"A": 0.1}}, "not one edge"),
-        ({"assume": {"A--B": 0.1, "A--C": 0.1}, "n": [4]}, "Each n"),
+        ({"assume": {"A--B": 0.1, "A--C": 0.1}, "n": [4]}, "n, a number of rows"),
     ],
 )
 def test_refusals(options, message):
@@ -106,3 +106,11 @@ def test_the_prior_plot_shows_a_density_with_the_real_sd():
     x, density = wb.plot_prior(0.1).axes[0].lines[0].get_data()
     assert np.trapezoid(density, x) == pytest.approx(1, abs=1e-4)
     assert np.sqrt(np.trapezoid(x**2 * density, x)) == pytest.approx(0.14, abs=0.003)
+
+
+def test_a_sample_that_can_say_nothing_promises_no_verdict():
+    # These edges vary so much that in 20 rows a posterior is no narrower than the prior.
+    rows = noise(3000, 4, 0).mul(np.exp(0.8 * noise(3000, 1, 1).x1), axis="index")
+    plan = wb.plan(wb.explore(rows), "x1--x2 > 0", n=20, assume={"x1--x2": 0})
+    assert plan.ds.decisive.item() < 0.05
+    assert "lower than shown" in plan.notes[-1]

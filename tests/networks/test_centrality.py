@@ -56,7 +56,7 @@ def test_adjusting_divides_by_the_nodes_in_other_communities(ptsd):
 def test_an_empty_network_is_an_ordinary_result():
     network = wb.explore(wb.Sample(noise(200, 5, 0), communities=HALVES), wb.NHST(1e-9))
     for result in (wb.bridges(network), wb.centrality(network)):
-        assert not result.ds.to_array().any()
+        assert not result.ds.to_dataarray().any()
         assert (result.to_frame()["rank"] == 1).all()
         assert "every index is 0" in repr(result)
 

@@ -200,7 +200,7 @@ def test_shrinkage_is_validated_with_fewer_rows_than_items():
         (lambda rows: validate(rows).plot(train=5), "training size"),
         (lambda rows: validate(rows).predictions("n1"), "Did you mean 'N1'"),
         (lambda _: wb.Holdout(0.8), "a number of rows"),
-        (lambda _: wb.Holdout([]), "a number of rows"),
+        (lambda _: wb.Holdout([]), "numbers of rows"),
         (lambda _: wb.KFold(1), "at least 2"),
     ],
 )

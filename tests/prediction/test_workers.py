@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import workbench as wb
-from tests.support import complete
+from tests.support import complete, noise
 from workbench import jobs
 
 
@@ -54,3 +54,13 @@ def test_memory_does_not_grow_with_the_trials():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.3 * peaks[1]
+
+
+def test_a_large_sample_is_not_copied_many_times():
+    rows = noise(60_000, 20, 0)
+    wb.cross_validate(rows.head(100), wb.Full())  # imports
+    tracemalloc.start()
+    wb.cross_validate(rows, wb.Full(), progress=False)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 6.5 * rows.to_numpy().nbytes

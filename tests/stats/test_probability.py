@@ -120,3 +120,9 @@ def test_geometry_agrees_with_linear_programming_and_points(rows):
         points = np.random.default_rng(0).normal(size=(500, k)) * 3
         pieces, _ = split_blocks(irredundant(rows), 100)
         assert (sum(holds(piece, points).astype(int) for piece in pieces) == holds(rows, points)).all()
+
+
+def test_the_error_is_true_where_the_points_are_nearly_perfect():
+    # With two constraints the replicates can agree closely, and all miss the same thin tail.
+    values, errors = runs(blocks([1, 1, 1], False), np.zeros(3), np.eye(3) + 0.5, 300)
+    assert (np.abs(values + log(6)) < 2 * errors).all()

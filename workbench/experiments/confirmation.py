@@ -11,9 +11,9 @@ import xarray as xr
 
 from workbench import jobs
 from workbench.hypotheses.evidence import edge_positions
-from workbench.hypotheses.foresight import check_sizes
 from workbench.hypotheses.language import parse_hypotheses
 from workbench.hypotheses.rivals import Rivals
+from workbench.networks.arguments import check_sizes
 from workbench.networks.edge_sensitivity import check_prior_sds
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp
@@ -121,7 +121,7 @@ def _study_2(prior_sds: Sequence[float]) -> list[Condition]:
 def _simulate(
     conditions: list[Condition], n: Any, trials: int, seed: int = DEFAULT_SEED, n_jobs: int = 1, progress: bool = True
 ) -> ConfirmationStudies:
-    sizes, seed = check_sizes(n, 10), check_seed(seed)
+    sizes, seed = sorted(check_sizes("n", n, 10)), check_seed(seed)
     trials = check_integer("trials", trials, 2, 100_000)
     tasks = [
         (condition, size, min(_BATCH, trials - start), [seed, *condition[:2], round(1e6 * condition[2]), size, start])

@@ -7,16 +7,19 @@ import numpy as np
 import pandas as pd
 
 from workbench.errors import WorkbenchError
+from workbench.networks.arguments import check_sizes
 from workbench.networks.full import Full
 from workbench.networks.method import Method
 from workbench.networks.nhst import NHST
 from workbench.networks.ridge import Ridge
 from workbench.prediction.cross_validation import PAPER_METHODS, label_methods, validate
 from workbench.prediction.error import PredictionError
-from workbench.prediction.schemes import Holdout, LeaveOneOut, check_sizes
+from workbench.prediction.schemes import Holdout, LeaveOneOut
 from workbench.results.report import Report
 from workbench.results.result import stamp
 from workbench.samples import datasets
+from workbench.samples.columns import as_list
+from workbench.samples.options import Options
 from workbench.samples.sample import Sample, as_sample
 from workbench.validate import DEFAULT_SEED
 
@@ -82,7 +85,7 @@ def experiment_2(
     >>> wb.experiments.experiment_2(sizes=[60, 80], methods=[wb.NHST(), wb.Full()]).ds.wins.shape
     (2, 2)
     """
-    whole, sizes = paper_sample(sample, standard_errors), check_sizes("sizes, a number of rows,", sizes, 4)
+    whole, sizes = paper_sample(sample, standard_errors), check_sizes("sizes", sizes, 4)
     if max(sizes) > len(whole.rows):
         raise WorkbenchError(f"The sample has {whole.n:,} rows, not {max(sizes):,}. Choose smaller sizes.")
     methods = list(label_methods(methods).values())
@@ -181,8 +184,8 @@ def alpha_tradeoff(
     >>> result.ds.accuracy.round(1).values.ravel()
     array([0.9, 1. , 1. ])
     """
-    listed: list[Any] = list(alphas) if pd.api.types.is_list_like(alphas) else [alphas]
-    tests = [NHST(0.05, alpha) if isinstance(alpha, str) else NHST(alpha) for alpha in listed or [alphas]]
+    listed: list[Any] = as_list(alphas) or [alphas]
+    tests = [NHST(0.05, alpha) if isinstance(alpha, str) else NHST(alpha) for alpha in listed]
     result = experiment_1(sample, train, test, trials, [*tests, Full()], **options)
     names = [f"0.05, {each.correction}" if each.correction else f"{each.alpha:g}" for each in tests]
     mse = result.ds["mse"].mean("node")
@@ -194,6 +197,7 @@ def alpha_tradeoff(
 
 def paper_sample(sample: Data, standard_errors: str) -> Sample:
     given = datasets.bfi().replace(missing="drop") if sample is None else as_sample(sample)
+    Options(standard_errors=standard_errors)  # refuses an unknown option
     return given if given.standard_errors == standard_errors else given.replace(standard_errors=standard_errors)
 
 

@@ -10,9 +10,10 @@ import xarray as xr
 from numpy.polynomial.legendre import legvander
 
 from workbench import jobs
-from workbench.prediction.schemes import check_sizes
+from workbench.networks.arguments import MOST_TRIALS, check_sizes
 from workbench.results.report import MOST_ROWS, Report
 from workbench.results.result import Result, stamp
+from workbench.samples.columns import as_list
 from workbench.stats.arrays import Floats
 from workbench.stats.theil import PARTS, decompose
 from workbench.validate import DEFAULT_SEED, check_choice, check_integer, check_number, check_seed
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _INTERCEPT, _SLOPE = -5, 2
 _REACH = np.sqrt(3)  # of a uniform predictor with unit variance
 _EXAMPLE_ROWS = 50
+_LARGEST_SET = 1_000_000
 _TRIALS_A_TASK = 250
 
 
@@ -80,10 +82,9 @@ def polynomial(
     0.95
     """
     degree, seed = check_integer("degree", degree, 1, 20), check_seed(seed)
-    sizes = sorted(check_sizes(f"train, for degree {degree},", train, degree + 1))
-    test, trials = check_integer("test", test, 3), check_integer("trials", trials)
-    given: list[object] = (list(snr) or [snr]) if isinstance(snr, Iterable) else [snr]
-    ratios = np.unique([check_number("snr", each, 0) for each in given])
+    sizes = sorted(check_sizes(f"train (for degree {degree})", train, degree + 1, _LARGEST_SET))
+    test, trials = check_integer("test", test, 3, _LARGEST_SET), check_integer("trials", trials, 1, MOST_TRIALS)
+    ratios = np.unique([check_number("snr", each, 0) for each in as_list(snr) or [snr]])
     step = max(1, min(_TRIALS_A_TASK, 100_000 // (max(sizes) + test)))
     tasks = [(size, start, min(step, trials - start)) for size in sizes for start in range(0, trials, step)]
     totals = np.zeros((len(PARTS) + 1, len(ratios), len(sizes), degree + 1))

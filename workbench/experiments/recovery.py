@@ -11,14 +11,14 @@ import xarray as xr
 from workbench import jobs
 from workbench.errors import Unfittable, WorkbenchError
 from workbench.experiments.overfitting import paper_sample
+from workbench.networks.arguments import MOST_TRIALS, check_sizes
 from workbench.networks.bayes import Bayes
 from workbench.networks.glasso import Glasso
 from workbench.networks.method import Method
 from workbench.networks.network import Network, explore
 from workbench.networks.nhst import NHST
-from workbench.networks.simulation import check_answers, population
+from workbench.networks.simulation import MOST_CELLS, check_answers, population
 from workbench.prediction.cross_validation import label_methods
-from workbench.prediction.schemes import check_sizes
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp
 from workbench.samples.options import Options
@@ -101,7 +101,8 @@ def edge_recovery(
     Options(correlation=correlation, standard_errors=standard_errors)  # refuses an unknown option
     if correlation == "polychoric" and levels is None:
         raise WorkbenchError("Polychoric correlations need ordinal answers. Say how many there are, such as levels=5.")
-    labelled, sizes, trials = label_methods(methods), sorted(check_sizes("n", n, 4)), check_integer("trials", trials)
+    labelled, trials = label_methods(methods), check_integer("trials", trials, 1, MOST_TRIALS)
+    sizes = sorted(check_sizes("n", n, 4, MOST_CELLS // len(nodes)))
     truth, estimator = precision[edge_indices(len(nodes))] != 0, Estimator(correlation, standard_errors == "robust")
     design = _Design(
         unit_diagonal(invert(precision)),

@@ -17,6 +17,7 @@ from workbench.hypotheses.rivals import Rivals
 from workbench.hypotheses.sensitivity import Sensitivity, gather
 from workbench.hypotheses.verdict import Verdict, factor_text, verdict
 from workbench.jobs import one_thread
+from workbench.networks.arguments import check_flag
 from workbench.networks.bayes import check_prior_sd
 from workbench.networks.edge_sensitivity import check_prior_sds
 from workbench.results.report import Report
@@ -25,7 +26,7 @@ from workbench.samples.overlap import how_overlapping
 from workbench.stats.arrays import Floats
 from workbench.stats.posterior import Prior
 from workbench.stats.probability import CAUTION, REPLICATES, log_sum
-from workbench.validate import DEFAULT_SEED, check_seed, unknown
+from workbench.validate import DEFAULT_SEED, check_choice, check_seed
 
 if TYPE_CHECKING:
     from workbench.plots.figure import Figure
@@ -69,18 +70,17 @@ class Confirmation(Result, kind="confirmation"):
         Beyond the range of a float (about 1e±308) it stays at that limit; the log is always exact.
         """
         difference = float(self._log_bf(a) - self._log_bf(b))
-        return difference if log else float(_bounded_exp(difference))
+        return difference if check_flag("log", log) else float(_bounded_exp(difference))
 
     def bf_matrix(self, log: bool = False) -> pd.DataFrame:
         """The Bayes factor of each row's hypothesis against each column's."""
         logs = np.subtract.outer(*[self.ds["log_bf"].values] * 2)
-        return pd.DataFrame(logs if log else _bounded_exp(logs), self.names, self.names)
+        return pd.DataFrame(logs if check_flag("log", log) else _bounded_exp(logs), self.names, self.names)
 
     def _log_bf(self, name: str) -> float:
-        if name == "null":
+        if str(name) == "null":
             name = self.ds.attrs["null_name"] or name
-        if name not in self.names:
-            raise unknown("hypothesis", name, self.names)
+        check_choice("hypothesis", name, self.names)
         return self.ds["log_bf"].values[self.names.index(name)]
 
     def sensitivity(self, prior_sds: Sequence[float] | None = None, sample: Data | None = None) -> Sensitivity:
@@ -96,7 +96,7 @@ class Confirmation(Result, kind="confirmation"):
             raise WorkbenchError("A saved confirmation holds no rows. Pass the data it was run on as sample=.")
         evidence, rivals, attrs = check_same(Evidence(data), self.ds.attrs), self._rivals(), self.ds.attrs
         runs = {
-            sd: weigh(rivals, evidence, sd, self.ds["log_prior"].values, int(attrs["seed"]))
+            sd: weigh(rivals, evidence, sd, self.ds["log_prior"].values, int(attrs["seed"]))[0]
             for sd in check_prior_sds(prior_sds, float(attrs["prior_sd"]))
         }
         return gather(self.ds, runs, self.verdict.best)
@@ -187,7 +187,7 @@ def confirm(
         log_prior = _carried(prior_probabilities, rivals, evidence, attrs)
     else:
         log_prior = rivals.log_priors(prior_probabilities)
-    variables = weigh(rivals, evidence, prior_sd, log_prior, seed)
+    variables, attrs["weakest"] = weigh(rivals, evidence, prior_sd, log_prior, seed)
     attrs["notes"].extend(_notes(variables, rivals, Prior(prior_sd, len(evidence.nodes))))
     settings = {"prior_sd": prior_sd, "null": bool(null), "null_name": rivals.null_name, "seed": seed}
     attrs = stamp(hypotheses={h.name: h.text for h in rivals.stated}, **settings, **attrs)
@@ -195,8 +195,10 @@ def confirm(
     return Confirmation(xr.Dataset(variables, coords, attrs), sample)
 
 
-def weigh(rivals: Rivals, evidence: Evidence, prior_sd: float, log_prior: Floats, seed: int) -> dict[str, Any]:
-    """A confirmation's variables."""
+def weigh(
+    rivals: Rivals, evidence: Evidence, prior_sd: float, log_prior: Floats, seed: int
+) -> tuple[dict[str, Any], dict[str, tuple[str, float]]]:
+    """A confirmation's variables, and the weakest part of each hypothesis."""
     with one_thread():
         mean, covariance, noise = posterior = evidence.posterior(rivals.edges, prior_sd, seed)
         fit = rivals.under_posterior(mean, covariance, seed)
@@ -220,11 +222,12 @@ def weigh(rivals: Rivals, evidence: Evidence, prior_sd: float, log_prior: Floats
     z, z_se = mean[rivals.mentioned], np.sqrt(covariance.diagonal()[rivals.mentioned])
     lower, partial, upper = np.tanh(z + ndtri([[0.025], [0.5], [0.975]]) * z_se)
     edges = {"partial": partial, "z_se": z_se, "lower": lower, "upper": upper}
-    return {
+    variables = {
         **{name: ("hypothesis", values) for name, values in numbers.items()},
         "nested": (("hypothesis", "other"), rivals.nested),
         **{name: ("edge", values) for name, values in edges.items()},
     }
+    return variables, rivals.weakest_parts(mean, covariance)
 
 
 def _notes(variables: dict[str, Any], rivals: Rivals, prior: Prior) -> Iterator[str]:

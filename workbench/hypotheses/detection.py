@@ -8,9 +8,10 @@ import xarray as xr
 from scipy.special import ndtr, ndtri
 
 from workbench.errors import WorkbenchError
-from workbench.hypotheses.foresight import LARGEST_N, foresee
+from workbench.hypotheses.foresight import foresee
 from workbench.hypotheses.verdict import DECISIVE
 from workbench.jobs import one_thread
+from workbench.networks.arguments import LARGEST_N
 from workbench.networks.bayes import check_prior_sd
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp

@@ -12,6 +12,7 @@ from workbench.errors import WorkbenchError
 from workbench.hypotheses.terms import Edge
 from workbench.networks.groups import as_groups, in_group
 from workbench.networks.method import check_testable
+from workbench.samples.notes import notes_of_groups
 from workbench.samples.sample import Sample, as_sample
 from workbench.stats.arrays import Floats, Ints, outer
 from workbench.stats.edge_posterior import edge_posterior
@@ -58,7 +59,7 @@ class Evidence:
             "groups": {name: each[name]["n"] for name in self.groups},
             **{key: "; ".join(sorted({a[key] for a in each.values()})) for key in ("data", "standard_errors")},
             "fingerprint": hashlib.sha256(prints.encode()).hexdigest(),
-            "notes": [f"{name}: {note}" for name, attrs in each.items() for note in attrs["notes"]],
+            "notes": notes_of_groups({name: attrs["notes"] for name, attrs in each.items()}),
         }
 
     def posterior(self, edges: Sequence[Edge], prior_sd: float, seed: int) -> NamedPosterior:

@@ -9,6 +9,7 @@ from workbench.errors import WorkbenchError
 from workbench.hypotheses.grammar import check_edge_count, read_chains, splits_at_dots, unquoted
 from workbench.hypotheses.hypothesis import Hypothesis
 from workbench.hypotheses.terms import Chain, Edge
+from workbench.samples.columns import as_list
 from workbench.validate import listing, unknown
 
 MOST_HYPOTHESES = 30
@@ -37,8 +38,9 @@ def parse_hypotheses(
     >>> wb.parse_hypotheses("A5--E4 > A3--E3 > 0; small: -.1 < A5--E4 < .1")
     [Hypothesis('H1: A5--E4 > A3--E3 > 0'), Hypothesis('small: -0.1 < A5--E4 < 0.1')]
     """
-    known = None if nodes is None else [str(node) for node in nodes]
-    make_edge = partial(_edge, nodes=known, groups=None if groups is None else [str(group) for group in groups])
+    known = None if nodes is None else [str(node) for node in as_list(nodes)]
+    names = None if groups is None else [str(group) for group in as_list(groups)]
+    make_edge = partial(_edge, nodes=known, groups=names)
     entries = _texts(hypotheses)
     if sum(len(text) for _, text in entries) > MOST_CHARACTERS:
         raise WorkbenchError(f"The hypotheses are longer than the limit of {MOST_CHARACTERS:,} characters.")
@@ -62,11 +64,11 @@ def _texts(hypotheses: Any) -> list[tuple[str | None, str]]:
     entries: list[tuple[str | None, Any]]
     if hasattr(hypotheses, "items"):
         entries = [(str(key), value) for key, value in hypotheses.items()]
-    elif isinstance(hypotheses, Iterable) and not isinstance(hypotheses, str | bytes):
-        entries = [(None, value) for value in hypotheses]
     else:
-        entries = [(None, hypotheses)]
-    for _, value in entries:
+        entries = [(None, value) for value in ([None] if hypotheses is None else as_list(hypotheses))]
+    for key, value in entries:
+        if key is not None and isinstance(value, Mapping):
+            raise WorkbenchError(f"These are several sets of hypotheses. Choose one, as in proposals[{key!r}].")
         if not isinstance(value, str | Hypothesis):
             raise WorkbenchError(f'A hypothesis is text, such as "A--B > C--D > 0", not a {type(value).__name__}.')
     return [(key, str(value)) for key, value in entries]

@@ -12,16 +12,18 @@ import xarray as xr
 from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.hypotheses.expectations import Expectation, assumed, explored, read_assumed
-from workbench.hypotheses.foresight import Foresight, check_sizes, foresee
+from workbench.hypotheses.foresight import Foresight, foresee
 from workbench.hypotheses.language import Hypotheses, parse_hypotheses
 from workbench.hypotheses.rivals import Rivals
 from workbench.hypotheses.verdict import DECISIVE, called, supported
+from workbench.networks.arguments import check_sizes
 from workbench.networks.bayes import check_prior_sd
 from workbench.networks.network import Network, check_network
 from workbench.results.report import Report
 from workbench.results.result import Result, stamp
 from workbench.samples.sample import Sample
-from workbench.stats.arrays import Floats, Ints
+from workbench.stats.arrays import Floats, Ints, outer, unit_diagonal
+from workbench.stats.edge_posterior import widen
 from workbench.stats.posterior import Prior
 from workbench.validate import DEFAULT_SEED, check_choice, check_integer, check_number, check_seed
 
@@ -31,6 +33,9 @@ if TYPE_CHECKING:
 NEGLIGIBLE = 0.025  # an equality that is off by less than this counts as true
 _USUAL_SIZES = (100, 200, 500, 1_000, 2_000, 5_000)
 _SEARCHED_UP_TO = 20_000
+_MOST_SIZES = 50
+_OFTEN_MISLEADING = 0.1
+_SKEWED, _FEW_ROWS = 2, 500  # an edge's sampling variance over normal theory's; rows that then estimate it poorly
 
 
 class Plan(Result, kind="plan"):
@@ -76,7 +81,7 @@ class Plan(Result, kind="plan"):
         ds, attrs = self.ds, self.ds.attrs
         first = str(ds["hypothesis"].values[0])
         edges = pd.DataFrame(
-            {name: ds[name].values for name in ("seen", "expected", "lower", "upper")}, ds["edge"].values
+            {name: ds[name].values.round(3) + 0.0 for name in ("seen", "expected", "lower", "upper")}, ds["edge"].values
         )
         parts: list[str | pd.DataFrame] = [
             f"An 80% chance of a decisive and correct verdict {self._needs(None)}. "
@@ -88,6 +93,12 @@ class Plan(Result, kind="plan"):
             f"A verdict is decisive above {DECISIVE} to 1, and misleading if it supports something false:",
             self.to_frame().set_index("n").rename_axis(index=None, columns="n").map("{:.0%}".format),
         ]
+        if ds["misleading"].max() >= _OFTEN_MISLEADING:
+            parts.append(
+                "A verdict can mislead in two ways. A small sample supports the null when the edges are real but "
+                "weak; more people cure that. And a pattern can win though one of its edges is nil, or two are tied; "
+                "only leaving the doubtful part out cures that."
+            )
         if attrs["source"] == "exploration":
             parts += ["Edges that are picked for being large are overestimated, so the plan expects less:", edges]
         else:
@@ -171,7 +182,7 @@ def plan(
         for outlook in outlooks
         for start in range(0, trials, batch)
     ]
-    work = partial(_verdicts, rivals, truth.spread, offset, seed)
+    work = partial(_verdicts, rivals, prior, truth.spread, offset, seed)
     verdicts = np.concatenate(list(jobs.run(work, tasks, label="Planning", n_jobs=n_jobs, progress=progress)))
     attrs = stamp(
         hypotheses={h.name: h.text for h in rivals.stated},
@@ -182,24 +193,35 @@ def plan(
         items=prior.p,
         trials=trials,
         seed=seed,
-        **({} if source is None else source.attrs),
+        **({} if source is None else source.attrs | {"notes": [*source.notes, *_notes(truth, asked)]}),
     )
     return Plan(_tally(verdicts.reshape(len(sizes), trials), rivals, truth, asked, sizes).assign_attrs(attrs))
+
+
+def _notes(truth: Expectation, sizes: list[int]) -> list[str]:
+    note = (
+        "Some of these edges vary far more than they would on normal items, as those of rare symptoms do. "
+        f"Below about {_FEW_ROWS} people the chance of support is then lower than shown."
+    )
+    return [note] * bool(truth.spread.diagonal().max() > _SKEWED and min(sizes) < _FEW_ROWS)
 
 
 def _sizes(n: Any, fewest: int) -> tuple[list[int], list[int]]:
     """Those to report, and those to simulate."""
     if n is None:
         n = [size for size in _USUAL_SIZES if size >= 2 * fewest] or [2 * fewest]
-    asked = check_sizes(n, fewest)
+    asked = sorted(check_sizes("n", n, fewest, most=_MOST_SIZES))
     searched = np.geomspace(fewest + 40, _SEARCHED_UP_TO, 12).round(-1).astype(int).tolist()
     return asked, sorted({*asked, *(size for size in searched if np.abs(np.log(size) - np.log(asked)).min() > 0.2)})
 
 
-def _verdicts(rivals: Rivals, spread: Floats, offset: Floats, seed: int, task: tuple[Foresight, Floats, int]) -> Ints:
+def _verdicts(
+    rivals: Rivals, prior: Prior, spread: Floats, offset: Floats, seed: int, task: tuple[Foresight, Floats, int]
+) -> Ints:
     outlook, estimates, start = task
-    covariances = np.broadcast_to(outlook.sd**2 * spread, (len(estimates), *spread.shape))
-    fits = rivals.rough_log_fits(outlook.slope * estimates, covariances, np.random.default_rng([seed, start]))
+    means, sd = widen(outlook.slope * estimates, outlook.sd**2, spread.diagonal(), prior)
+    covariances = np.broadcast_to(unit_diagonal(spread) * outer(sd), (len(estimates), *spread.shape))
+    fits = rivals.rough_log_fits(means, covariances, np.random.default_rng([seed, start]))
     return supported(fits + offset, rivals.nested)
 
 

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy.special import ndtr
 
 from workbench.errors import WorkbenchError
 from workbench.hypotheses.hypothesis import Hypothesis
 from workbench.hypotheses.terms import Chain, Term
+from workbench.networks.arguments import check_flag
 from workbench.networks.bayes import check_prior_sd
 from workbench.stats.arrays import Bools, Floats, outer
 from workbench.stats.complement import Complement
@@ -33,8 +35,7 @@ class Rivals:
     """The hypotheses that are weighed against each other. Making one refuses what ``confirm`` would, without data."""
 
     def __init__(self, hypotheses: Sequence[Hypothesis], null: bool = True) -> None:
-        if not isinstance(null, bool | np.bool_):
-            raise WorkbenchError(f"null must be True or False, not {null!r}. Write any other rival as a hypothesis.")
+        null = check_flag("null", null)
         self.stated = list(hypotheses)
         constrained = {edge for h in hypotheses for edge in h.constrained}
         spelt = [edge for edge in dict.fromkeys(edge for h in hypotheses for edge in h.edges) if edge in constrained]
@@ -126,6 +127,18 @@ class Rivals:
     def under_posterior(self, mean: Floats, covariance: Floats, seed: int) -> Shares:
         """From the normal posterior of the edges' Fisher z."""
         return self._shares(*self._on_scale(mean, covariance), np.random.default_rng([seed, 1]))
+
+    def weakest_parts(self, mean: Floats, covariance: Floats) -> dict[str, tuple[str, float]]:
+        """For each hypothesis with several inequalities: the least probable of them, and its posterior probability."""
+        parts = {}
+        for hypothesis, region in zip(self.hypotheses, self._regions, strict=True):
+            if len(region.greater) > 1:
+                _, centre, spread = region.given_equalities(*self._on_scale(mean, covariance))
+                weights, bounds = region.greater[:, :-1], region.greater[:, -1]
+                chances = ndtr((weights @ centre - bounds) / np.sqrt(np.vecdot(weights @ spread, weights)))
+                row = hypothesis.region(self.edges).greater[chances.argmin()]
+                parts[hypothesis.name] = str(Chain.of_row(self.edges, row)), float(chances.min())
+        return parts
 
     def rough_log_fits(self, means: Floats, covariances: Floats, rng: np.random.Generator) -> Floats:
         """(batch, hypothesis), for simulations."""

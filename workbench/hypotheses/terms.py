@@ -1,11 +1,13 @@
 """The parts of a hypothesis: edges, sums of them, and chains of comparisons. ``str`` of each is its text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+
+from workbench.stats.arrays import Floats
 
 
 def quoted(name: str, bare: str = r"[^\W\d]\w*") -> str:
@@ -85,6 +87,18 @@ class Chain:
 
     tiers: tuple[tuple[Term, ...], ...]
     operators: tuple[str, ...]
+
+    @staticmethod
+    def of_row(edges: Sequence[Edge], row: Floats) -> "Chain":
+        """The inequality [R | r], written without a minus sign before any edge."""
+        *weights, bound = (row / np.abs(row[:-1][row[:-1] != 0]).min()).round(6).tolist()
+        larger, smaller = (
+            tuple((edge, abs(weight)) for edge, weight in zip(edges, weights, strict=True) if sign * weight > 0)
+            for sign in (1, -1)
+        )
+        if larger:
+            return Chain(((Term(larger),), (Term(smaller, bound),)), (">",))
+        return Chain(((Term(smaller),), (Term((), -bound),)), ("<",))
 
     def links(self) -> Iterator[tuple[tuple[Term, ...], str, tuple[Term, ...]]]:
         return zip(self.tiers, self.operators, self.tiers[1:], strict=False)

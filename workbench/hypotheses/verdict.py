@@ -1,5 +1,6 @@
 """Which hypothesis the data favour, against which rival, and how to say so."""
 
+import json
 import math
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ DECISIVE = 3
 _DECISIVE_IF_NESTED = 1.01 * DECISIVE  # a bound of exactly 3 is common, and numerical error must not cross it
 _STRENGTHS = ((100, "extreme"), (30, "very strong"), (10, "strong"), (DECISIVE, "moderate"))  # Lee & Wagenmakers
 _POOR_FIT = 0.05
+_IN_DOUBT = 0.9
 
 
 def against_rivals(log_posterior: Floats, nested: Bools) -> tuple[Ints, Floats]:
@@ -102,10 +104,23 @@ def verdict(ds: xr.Dataset) -> Verdict:
             f" The narrower {words[top]} is {factor_text(log_posterior[top] - log_posterior[best])} times as "
             f"probable as {words[best]}, which is too little to establish what that adds."
         )
-    return Verdict(names[best], names[rival], factor, decisive, text, tuple(_cautions(ds, best, words)))
+    doubt = _part_in_doubt(ds, names[best]) if decisive else []
+    cautions = [*_poor_support(ds, best, words), *doubt, *_nesting(ds, best, words)]
+    return Verdict(names[best], names[rival], factor, decisive, text, tuple(cautions))
 
 
-def _cautions(ds: xr.Dataset, best: int, words: list[str]) -> list[str]:
+def _part_in_doubt(ds: xr.Dataset, name: str) -> list[str]:
+    """A pattern can beat every rival while one of its edges is nil."""
+    part, chance = json.loads(ds.attrs.get("weakest", "{}")).get(name, ("", 1))
+    if chance >= _IN_DOUBT:
+        return []
+    return [
+        f"That is evidence for {name} as a whole, not for each part of it. The weakest part is {part}, "
+        f"with a probability of {factor_text(math.log(max(chance, 1e-300)))}."
+    ]
+
+
+def _poor_support(ds: xr.Dataset, best: int, words: list[str]) -> list[str]:
     cautions = []
     log_bf, log_order = ds["log_bf"].values, ds["log_order_fit"].values
     if log_bf[best] < -0.01:
@@ -118,7 +133,12 @@ def _cautions(ds: xr.Dataset, best: int, words: list[str]) -> list[str]:
             f"Though it is the best of this set, {words[best]} is itself poorly supported: the probability that all "
             f"of its inequalities hold is only {factor_text(log_order[best])}. It may be close without being right."
         )
-    complexity = ds["log_complexity"].values
+    return cautions
+
+
+def _nesting(ds: xr.Dataset, best: int, words: list[str]) -> list[str]:
+    cautions = []
+    log_bf, complexity = ds["log_bf"].values, ds["log_complexity"].values
     pairs = sorted(np.argwhere(ds["nested"].values).tolist(), key=lambda pair: best not in pair)
     for inner, outer in pairs[:6]:
         cautions.append(

@@ -8,6 +8,7 @@ import xarray as xr
 from scipy.sparse.csgraph import connected_components
 
 from workbench.errors import WorkbenchError
+from workbench.networks.arguments import check_flag
 from workbench.networks.network import Network, check_network
 from workbench.results.report import MOST_ROWS, Report
 from workbench.results.result import Result, stamp
@@ -69,6 +70,8 @@ class _NodeIndices(Result):
         from workbench.networks.stability_result import check_stability_of
         from workbench.plots.ranking import plot_ranking
 
+        check_choice("index", index, [*self.ds.data_vars, "all"])
+        labels = check_flag("labels", labels)
         if index == "all" and stability is not None:
             raise WorkbenchError(
                 "Ranks over resamples are drawn for one index at a time. Name one, such as 'strength'."
@@ -171,7 +174,7 @@ def node_coords(network: Network, communities: Any = None) -> xr.Dataset:
         return coords
     members = resolve_communities(communities, network.nodes, network.nodes)
     owner = {node: name for name, nodes in members.items() for node in nodes}
-    return coords.assign_coords(community=("node", [owner[node] for node in network.nodes]))
+    return coords.assign_coords(community=("node", [owner.get(node, "") for node in network.nodes]))
 
 
 def community_codes(ds: xr.Dataset) -> Ints:
@@ -180,7 +183,7 @@ def community_codes(ds: xr.Dataset) -> Ints:
 
 def opportunities(ds: xr.Dataset, index: str, adjust: bool) -> Floats:
     """What each node's ``index`` (named as in a stability result) is divided by."""
-    if not adjust:
+    if not check_flag("adjust", adjust):
         return np.ones(ds.sizes["node"])
     if not index.startswith(BRIDGE):
         raise WorkbenchError("Only bridge indices are adjusted for the size of communities. Leave out adjust=True.")

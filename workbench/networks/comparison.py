@@ -17,7 +17,8 @@ from workbench.networks.method import Method, check_method
 from workbench.networks.permutation import Permuter, Tally, check_comparable, global_strength
 from workbench.networks.resampling import batch_size
 from workbench.results.result import stamp
-from workbench.samples.items import with_text_names
+from workbench.samples.columns import with_text_names
+from workbench.samples.notes import notes_of_groups
 from workbench.samples.sample import Sample
 from workbench.stats.arrays import edge_matrix
 from workbench.stats.corrections import adjust
@@ -70,7 +71,7 @@ def compare(
     samples = as_groups(groups, by)
     pairs = list(combinations(samples, 2))
     variables = _estimates(samples, method, test.prior_sd, seed)
-    notes = [f"{name}: {note}" for name, sample in samples.items() for note in sample.notes]
+    notes = notes_of_groups({name: sample.notes for name, sample in samples.items()})
     if by is not None:
         notes = _notes_of_whole(groups, samples, by)
     if matrices := [name for name, sample in samples.items() if not sample.has_rows]:

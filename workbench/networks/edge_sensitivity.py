@@ -13,6 +13,7 @@ from workbench.networks.bayes import Bayes, check_prior_sd
 from workbench.networks.network import STATUSES, Network, explore
 from workbench.results.report import MOST_ROWS, Report
 from workbench.results.result import Result, stamp
+from workbench.samples.columns import as_list
 from workbench.samples.sample import Sample
 from workbench.stats.arrays import edge_indices
 from workbench.validate import counted
@@ -26,8 +27,7 @@ _MOST_PRIOR_SDS = 50
 
 def check_prior_sds(prior_sds: Any, *own: float) -> list[float]:
     """Sorted, and with the result's own prior SD among them."""
-    given = USUAL_PRIOR_SDS if prior_sds is None else prior_sds
-    given = list(given) if pd.api.types.is_list_like(given) else [given]
+    given = as_list(USUAL_PRIOR_SDS if prior_sds is None else prior_sds)
     if not 0 < len(given) <= _MOST_PRIOR_SDS:
         raise WorkbenchError(f"prior_sds needs from 1 to {_MOST_PRIOR_SDS} numbers, such as [0.1, 0.25, 0.5].")
     return sorted({*map(check_prior_sd, given), *own})

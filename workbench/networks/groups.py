@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from workbench.errors import WorkbenchError
-from workbench.samples.items import select_columns, with_text_names
+from workbench.samples.columns import select_columns, with_text_names
 from workbench.samples.overlap import how_overlapping
 from workbench.samples.sample import Sample, as_sample
 from workbench.validate import listing

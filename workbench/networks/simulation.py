@@ -11,7 +11,7 @@ from workbench.stats.arrays import Floats, invert, unit_diagonal
 from workbench.stats.simulation import draw_answers, thresholds
 from workbench.validate import DEFAULT_SEED, check_integer, check_number, check_seed
 
-_MOST_CELLS = 200_000_000
+MOST_CELLS = 200_000_000
 
 
 def simulate(
@@ -39,7 +39,7 @@ def simulate(
     ((500, 9), 1, 4)
     """
     nodes, precision = population(network)
-    n = check_integer("n", n, 1, _MOST_CELLS // len(nodes))
+    n = check_integer("n", n, 1, MOST_CELLS // len(nodes))
     cuts, rng = check_answers(levels, skew), np.random.default_rng(check_seed(seed))
     frame = pd.DataFrame(draw_answers(unit_diagonal(invert(precision)), n, cuts, rng), columns=nodes)
     frame.attrs["seed"] = seed

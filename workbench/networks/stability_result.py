@@ -11,6 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.networks.centrality import opportunities
 from workbench.results.report import Report
 from workbench.results.result import Result
+from workbench.samples.columns import as_list
 from workbench.stats.arrays import Floats, edge_indices
 from workbench.stats.ranks import rank_quantile, rank_shares, rank_spans
 from workbench.stats.resampled import crossing_p_value, middle
@@ -193,7 +194,7 @@ class Stability(Result, kind="stability"):
         chosen = chosen[np.argsort(-values[chosen], kind="stable")]
         if among is not None:
             places |= {name: place for place, name in enumerate(names.tolist())}
-            wanted = [str(name) for name in ([among] if isinstance(among, str) else among)]
+            wanted = [str(name) for name in as_list(among)]
             for name in wanted:
                 if name not in places:
                     raise unknown(EDGE if index == EDGE else "node", name, names.tolist())

@@ -20,6 +20,7 @@ from workbench.prediction.folds import Validation, training_error
 from workbench.prediction.schemes import Holdout, KFold, Partition, Scheme
 from workbench.prediction.tally import Tally
 from workbench.results.result import stamp
+from workbench.samples.columns import as_list
 from workbench.samples.sample import Sample, as_sample
 from workbench.stats.arrays import Floats
 from workbench.stats.estimate import Estimate
@@ -108,7 +109,7 @@ def validate(
 def label_methods(methods: Method | Iterable[Method]) -> dict[str, Method]:
     """Each method under a label of its own: its name, and the settings that are not its defaults."""
     labelled: dict[str, Method] = {}
-    for given in methods if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods]:
+    for given in as_list(methods):
         method = check_method(given)
         values = [(field.name, getattr(method, field.name), field.default) for field in fields(method)]
         changed = ", ".join(f"{name}={value!r}" for name, value, default in values if value != default)

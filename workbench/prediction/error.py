@@ -12,8 +12,9 @@ from workbench.prediction.folds import Tested
 from workbench.prediction.theil import MEANING
 from workbench.results.report import MOST_ROWS, Report
 from workbench.results.result import Result, stamp
+from workbench.samples.columns import as_list
 from workbench.samples.sample import Sample
-from workbench.validate import check_choice, counted, unknown
+from workbench.validate import check_choice, check_integer, counted, unknown
 
 if TYPE_CHECKING:
     from workbench.plots.figure import Figure
@@ -45,7 +46,8 @@ class PredictionError(Result, kind="prediction_error"):
         ds = xr.concat(parts, pd.Index(list(results), name="train"), coords="minimal", compat="override")
         ds["irreducible"] = results[max(results)].ds["irreducible"]
         ds["relative_mse"] = ds["mse"] / ds["irreducible"]
-        notes = dict.fromkeys(note for result in [sample, *results.values()] for note in result.notes)  # type: ignore[attr-defined]
+        own = [note for each in results.values() if each.sample for note in each.notes if note not in each.sample.notes]
+        notes = dict.fromkeys([*sample.notes, *own])
         ds.attrs |= stamp(**sample.attrs | {"notes": list(notes)}, sizes="Rows", **attrs)
         tested = {size: result.tested[size] for size, result in results.items() if result.tested}
         return PredictionError(ds.transpose(..., "train"), sample, tested)
@@ -70,8 +72,7 @@ class PredictionError(Result, kind="prediction_error"):
         """
         if self.sample is None or self.tested is None:
             raise WorkbenchError("A saved result holds no one's answers. Run wb.cross_validate again to see them.")
-        if node not in self.sample.nodes:
-            raise unknown("node", node, self.sample.nodes)
+        check_choice("node", node, self.sample.nodes)
         column = self.sample.nodes.index(node)
         tested = Tested.join(self.tested[self._size(train) or max(self.tested)], slice(column, column + 1))
         order = np.argsort(tested.positions, kind="stable")
@@ -104,16 +105,14 @@ class PredictionError(Result, kind="prediction_error"):
         if show is None:
             curves = self.ds.sizes.get("train", 1) > 1 and train is None
             show = self.ds.attrs.get("figure", "mse nodes").split() if curves else "decomposition"
-        if show == "decomposition":
-            return plot_decomposition(self._at(train))
-        views: list[Any] = list(show) if isinstance(show, list | tuple) and show else [show]
+        views: list[Any] = as_list(show) or [show]
         for view in views:
             check_choice("show", view, VIEWS if len(views) > 1 else [*VIEWS, "decomposition"])
-        return self.plot("decomposition", train) if views == ["decomposition"] else plot_learning(self.ds, views)
+        return plot_decomposition(self._at(train)) if views == ["decomposition"] else plot_learning(self.ds, views)
 
     def _size(self, train: int | None) -> int | None:
         sizes = self.ds["train"].values.tolist() if "train" in self.ds.dims else []
-        if train is not None and train not in sizes:
+        if train is not None and check_integer("train", train) not in sizes:
             raise unknown("training size", train, sizes or [None])
         return train or max(sizes, default=None)
 
@@ -128,8 +127,11 @@ class PredictionError(Result, kind="prediction_error"):
         where = f", with {int(ds['train']):,} training rows" if "train" in ds.coords else ""
         parts: list[str | pd.DataFrame] = [f"{attrs['scheme']}, seed {attrs['seed']}. {attrs['data']}."]
         if self.ds.sizes.get("train", 1) > 1:
-            curve = self.ds["mse"].mean("node").to_pandas().T.rename_axis(index=None, columns="train")
-            parts += ["Mean test MSE by training size:", curve.iloc[:: -(-len(curve) // MOST_ROWS)]]
+            name, values = "MSE", self.ds["mse"].mean("node")
+            if attrs.get("figure") == "likelihood":
+                name, values = "log-likelihood (higher is better)", self.ds["log_likelihood"]
+            curve = values.to_pandas().T.rename_axis(index=None, columns="train")
+            parts += [f"Mean test {name} by training size:", curve.iloc[:: -(-len(curve) // MOST_ROWS)]]
         parts += [f"Means over the nodes, in standard scores{where}:", means.to_dataframe().rename_axis(None)]
         parts += [*_comparison(ds), MEANING]
         title = f"{attrs.get('title', 'Prediction error')}: {counted(ds.sizes['node'], 'node')}, n = {attrs['n']:,}"

@@ -11,7 +11,7 @@ from workbench.errors import Unfittable
 from workbench.networks.method import Method
 from workbench.prediction.schemes import Holdout
 from workbench.samples.checks import FEWEST_ROWS
-from workbench.stats.arrays import Floats, Ints
+from workbench.stats.arrays import CONSTANT, Floats, Ints, row_blocks
 from workbench.stats.estimate import Estimate
 from workbench.stats.estimator import Estimator
 from workbench.stats.pearson import Pearson
@@ -133,7 +133,8 @@ class Validation:
         actual, shrink = scale.standardise(rows), 1.0
         if self.own_scale:  # the paper's scores have divisor n − 1, and so has the covariance in its likelihood
             actual, shrink = actual - observed_mean(actual), (1 - 1 / len(rows)) ** 0.5
-            actual *= ratio(np.ones(p), np.sqrt(observed_mean(actual**2)), 1)
+            spread = np.sqrt(observed_mean(actual**2))
+            actual /= np.where(spread > CONSTANT, spread, np.inf)  # a rare symptom may be constant in a test set
         predicted, likelihood = map(np.array, zip(*(predict_scores(each, actual) for each in precisions), strict=True))
         predicted *= shrink
         edges = (np.count_nonzero(precisions, axis=(-2, -1))[..., None] - p) / 2 * np.ones(test.shape)
@@ -159,5 +160,9 @@ def _stack(
 
 def training_error(estimate: Estimate, precisions: Sequence[Floats], rows: Rows) -> Floats:
     """The mean squared error, by method and node, on the rows that gave ``estimate``."""
-    scores = estimate.scale.standardise(rows)
-    return np.array([observed_mean((scores - predict_scores(each, scores)[0]) ** 2) for each in precisions])
+    totals, answers = np.zeros((len(precisions), estimate.p)), np.zeros(estimate.p)
+    for block in row_blocks(len(rows), estimate.p):
+        scores = estimate.scale.standardise(rows.take(block))
+        totals += [np.nansum((scores - predict_scores(each, scores)[0]) ** 2, axis=0) for each in precisions]
+        answers += np.sum(~np.isnan(scores), axis=0)
+    return ratio(totals, answers)

@@ -1,16 +1,15 @@
 """Ways to divide rows into those that train and those that test. A cluster's rows always stay together."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.errors import WorkbenchError
+from workbench.networks.arguments import MOST_TRIALS, check_sizes
 from workbench.stats.arrays import Ints
 from workbench.validate import check_integer
-
-_MOST_REPEATS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -43,9 +42,9 @@ class Holdout(Scheme):
 
     def __post_init__(self) -> None:
         if self.train is not None:
-            object.__setattr__(self, "train", check_sizes("train, a number of rows,", self.train, 3))
+            object.__setattr__(self, "train", check_sizes("train", self.train, 3))
         object.__setattr__(self, "test", check_integer("test, a number of rows,", self.test, 3))
-        object.__setattr__(self, "repeats", check_integer("repeats", self.repeats, 1, _MOST_REPEATS))
+        object.__setattr__(self, "repeats", check_integer("repeats", self.repeats, 1, MOST_TRIALS))
 
     def sizes(self, n: int) -> list[int]:
         """The training sizes, if ``n`` rows allow them."""
@@ -109,9 +108,3 @@ class LeaveOneOut(Partition):
 
     def assign(self, units: Ints, seed: int) -> Ints:
         return units
-
-
-def check_sizes(name: str, sizes: object, low: int) -> tuple[int, ...]:
-    """One whole number or several, without repeats and in the order given."""
-    given = list(sizes) if isinstance(sizes, Iterable) and not isinstance(sizes, str) else [sizes]
-    return tuple(dict.fromkeys(check_integer(name, size, low) for size in given or [sizes]))

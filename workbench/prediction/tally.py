@@ -62,7 +62,8 @@ class Tally:
 
     def _pooled(self) -> dict[str, Floats]:
         """A few nodes at a time, so that a large sample's predictions are not copied all at once."""
-        p, step = self.kept[0].actual.shape[1], max(1, 2**18 // len(self._units))
+        p, step = self.kept[0].actual.shape[1], 2**18 // len(self._units)
+        step = step if step >= 16 else 1  # NumPy sums one column far faster than a few
         blocks = [Tested.join(self.kept, slice(start, start + step)).measures() for start in range(0, p, step)]
         by_node = (*PARTS, "baseline")
         return blocks[0] | {name: np.concatenate([block[name] for block in blocks], axis=-1) for name in by_node}

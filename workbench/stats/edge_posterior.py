@@ -45,8 +45,13 @@ def edge_posterior(estimate: Estimate, prior_sd: float, seed: int | None) -> Edg
     if seed is not None and freedom < SAMPLER_BELOW:
         mean, variance = sampled_moments(estimate.correlation, estimate.n, prior, seed)
         sampled = True
-    widened = variance * estimate.edge_variance
+    return EdgePosterior(estimate, prior, *widen(mean, variance, estimate.edge_variance, prior), sampled)
+
+
+def widen(mean: Floats, variance: Floats | float, inflation: Floats, prior: Prior) -> tuple[Floats, Floats]:
+    """The mean and SD of a normal-theory posterior, for edges whose sampling variance is ``inflation`` times that."""
+    widened = variance * inflation
     # Widened past the prior, a posterior would thin out at zero and turn ignorance into evidence for an edge.
     # From there on it moves toward the prior instead, as a normal likelihood's posterior does.
     shrinkage = np.minimum(np.maximum(variance, prior.z_variance) / widened, 1)
-    return EdgePosterior(estimate, prior, mean * shrinkage, np.sqrt(widened * shrinkage), sampled)
+    return mean * shrinkage, np.sqrt(widened * shrinkage)

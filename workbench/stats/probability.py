@@ -10,11 +10,12 @@ from workbench.stats.arrays import Floats
 from workbench.stats.polyhedra import split_blocks, with_gaps
 from workbench.stats.tilting import Proposal
 
-TARGET = 0.002  # the relative error at which sampling stops
-_TARGET_OF_PIECES = 0.006
+TARGET = 0.0027  # the relative error at which sampling stops
+_TARGET_OF_PIECES = 0.008
 REPLICATES = 16
 # The spread of a few replicates is itself uncertain, and skewed weights make it too small more often than not.
-CAUTION = 1.5
+CAUTION = 2
+_UNSEEN = 0.3  # in draws: what a far tail that no point has reached may hold, of which the spread shows nothing
 _ROUNDING = 1e-10
 _MOST_CELLS = 5_000_000  # in the weights of all the pieces of one polyhedron
 _MOST_DRAWS = 10_000_000  # in one round
@@ -60,7 +61,8 @@ def log_total(pieces: Sequence[Floats], mean: Floats, covariance: Floats, rng: n
             logs[chosen] = _estimates(proposal.take(chosen), int(size), REPLICATES, rng)
         value = log_sum(logs.ravel()) - np.log(REPLICATES)
         shares = np.exp(logs - value)
-        error = CAUTION * np.sqrt(shares.var(axis=1, ddof=1).sum() / REPLICATES)
+        spread = np.sqrt(shares.var(axis=1, ddof=1).sum() / REPLICATES)
+        error = np.hypot(CAUTION * spread, _UNSEEN / (REPLICATES * points.sum()))
         total = min(points.sum() * np.clip(2 * error / target, 2, 16), _MOST_DRAWS / (REPLICATES * d))
         if error <= target or total < 1.5 * points.sum():
             return LogProbability(min(float(value), 0.0), float(error + _ROUNDING * (1 - value)))

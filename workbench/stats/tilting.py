@@ -14,6 +14,7 @@ from scipy.special import erfcx, log_ndtr, ndtri_exp
 from workbench.stats.arrays import Bools, Floats, Ints, outer
 
 _DEPENDENT = 1e-7
+_SHARPEST = 1e12  # a stand-in's precision, which in a needle-thin polyhedron would grow until it overflowed
 # A shared gap has an exponential tail, which a Gaussian of its own width would reach too rarely.
 _GAP_WIDENING = 1.4
 
@@ -128,7 +129,7 @@ def _sites(weights: Floats, bounds: Floats) -> tuple[Floats, Floats]:
         centre = cavity * (mean / variance - old_pull)
         shift, shrink = _above((bounds[todo] - centre) / np.sqrt(cavity))
         new_mean = centre + np.sqrt(cavity) * shift
-        new_precision = (1 / shrink - 1) / cavity
+        new_precision = np.minimum((1 / np.maximum(shrink, 1e-30) - 1) / cavity, _SHARPEST)
         new_pull = new_mean * new_precision + shift / np.sqrt(cavity)
         rate = 0.8 if sweep < 20 else 0.3
         precision[todo] += rate * (new_precision - old_precision)
