@@ -41,7 +41,7 @@ def test_resamples_have_the_indices_of_their_own_networks(network, ptsd):
     weights = np.zeros((16, 16))
     weights[np.triu_indices(16, 1)] = ptsd.ds.edge_draws[137]
     refitted.ds["weight"][:] = weights + weights.T
-    expected = np.vstack([wb.bridges(refitted).ds.to_dataarray(), wb.centrality(refitted).ds.to_array()])
+    expected = np.vstack([wb.bridges(refitted).ds.to_dataarray(), wb.centrality(refitted).ds.to_dataarray()])
     np.testing.assert_allclose(ptsd.ds.node_draws[137], expected, atol=1e-5)
 
 

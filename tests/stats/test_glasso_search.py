@@ -95,7 +95,17 @@ def test_scikit_learn_finds_the_same_network_at_the_chosen_penalty():
     np.testing.assert_allclose(chosen.precision, expected, atol=1e-6)
 
 
+def test_nearly_identical_items_are_solved_without_a_warning():
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        correlation = np.corrcoef(10 * rng.standard_normal(12) + rng.standard_normal((20, 12)) > 0)
+        chosen = select_glasso(correlation, 12, 0.5)
+        excess = np.linalg.inv(chosen.precision) - correlation
+        edges = (chosen.precision != 0) & ~np.eye(20, dtype=bool)
+        np.testing.assert_allclose(excess[edges], chosen.penalty * np.sign(chosen.precision[edges]), atol=1e-4)
+
+
 def test_stopping_short_warns_with_the_gap(monkeypatch):
     monkeypatch.setattr(glasso, "MAX_SWEEPS", 1)
     with pytest.warns(wb.ConvergenceWarning, match=r"duality gap of -?\d"):
-        wb.explore(complete("phq9"), wb.Glasso())
+        wb.explore(complete("mood"), wb.Glasso())

@@ -11,7 +11,14 @@ from workbench.stats.estimate import Estimate
 
 @dataclass(frozen=True)
 class Full(Method):
-    """Keep every partial correlation. Its predictions are those of least squares."""
+    """Keep every partial correlation. Its predictions are those of least squares.
+
+    Examples
+    --------
+    >>> network = wb.explore(wb.datasets.phq9(), wb.Full())
+    >>> network.to_networkx().number_of_edges()
+    36
+    """
 
     def fit(self, estimate: Estimate, seed: int | None = None) -> Fit:
         check_testable(estimate, "the full network")

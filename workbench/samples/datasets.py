@@ -27,6 +27,11 @@ def bfi() -> Sample:
     """2,800 people's answers to 25 Big Five items, with gender, education and age.
 
     From Revelle, Wilt & Rosenthal (2010); items from Goldberg (1999).
+
+    Examples
+    --------
+    >>> wb.datasets.bfi().n
+    2800
     """
     return _from_rows("bfi", pd.read_csv(DATA / "bfi.csv"))
 
@@ -36,6 +41,11 @@ def mood(form: int | None = None) -> Sample:
 
     Forms 1 and 2 come from separate studies, so ``mood(1)`` and ``mood(2)`` are independent samples.
     The communities are model-labelled.
+
+    Examples
+    --------
+    >>> wb.datasets.mood(1).n
+    1216
     """
     frame = pd.read_csv(DATA / "mood.csv")
     if form is None:
@@ -47,12 +57,23 @@ def phq9() -> Sample:
     """About 5,090 adults' heavily skewed PHQ-9 answers, with gender and age, from NHANES 2017-2018.
 
     The communities are model-labelled.
+
+    Examples
+    --------
+    >>> wb.datasets.phq9().n
+    5093
     """
     return _from_rows("phq9", pd.read_csv(DATA / "phq9.csv"))
 
 
 def spi() -> Sample:
-    """4,000 people's answers to 135 personality items in 27 facets, from Condon (2017)."""
+    """4,000 people's answers to 135 personality items in 27 facets, from Condon (2017).
+
+    Examples
+    --------
+    >>> len(wb.datasets.spi().nodes)
+    135
+    """
     return _from_rows("spi", pd.read_csv(DATA / "spi.csv"))
 
 

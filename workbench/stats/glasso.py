@@ -18,6 +18,7 @@ from workbench.stats.predictions import regression_slopes
 GRID = np.geomspace(0.01, 1, 100)  # shares of the largest correlation
 TOLERANCE = 1e-9
 MAX_SWEEPS = 1000
+_SOLVED_GAP = 1e-8  # nearly identical items creep on past MAX_SWEEPS, though their gap proves them solved
 _SIZE_BINS = 128
 
 
@@ -58,7 +59,7 @@ def select_glasso(correlation: Floats, n: float, gamma: float) -> Selection:
             continue
         if final:
             solved[index], floors[1:, index] = work[0].copy(), (loss, sizes.sum())
-            if change > TOLERANCE:
+            if change > TOLERANCE and abs(gap) > _SOLVED_GAP:
                 message = f"The glasso stopped at penalty {penalties[index]:.3g} with a duality gap of {gap:.1e}."
                 warnings.warn(message, ConvergenceWarning, stacklevel=2)
         index = int(weights.dot(floors).argmin())
