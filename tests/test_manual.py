@@ -12,6 +12,7 @@ import workbench as wb
 from workbench.resources import NOTEBOOKS
 
 DOCS = Path(__file__).parents[1] / "docs"
+README = DOCS.parent / "README.md"
 ALL_NOTEBOOKS = sorted(NOTEBOOKS.glob("*/*.ipynb"))
 
 
@@ -35,6 +36,23 @@ def test_the_api_page_names_only_what_exists():
         found = reduce(getattr, name.split("."), wb)
         for argument in re.findall(r"(\w+)=", arguments):
             assert argument in inspect.signature(found).parameters, (name, argument)
+
+
+def test_links_lead_somewhere():
+    for page in [README, *DOCS.glob("*.md")]:
+        for target, heading in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+            found = page.parent / target if target else page
+            assert found.exists(), (page.name, target)
+            if heading:
+                titles = re.findall(r"(?m)^#+ (.+)", found.read_text(encoding="utf-8").lower())
+                assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles], page.name
+
+
+def test_the_workflow_in_the_readme_runs(tmp_path, monkeypatch):
+    (code,) = re.findall(r"(?s)```python\n(.*?)```", README.read_text(encoding="utf-8"))
+    monkeypatch.chdir(tmp_path)
+    exec(code, {})
+    assert "A5--E4 &gt; A3--E3 &gt; 0" in Path("report.html").read_text(encoding="utf-8")
 
 
 def test_the_calls_for_users_of_r_run(tmp_path, monkeypatch):
