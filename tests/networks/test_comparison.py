@@ -170,3 +170,20 @@ def test_unsuitable_groups_are_refused():
     ]:
         with pytest.raises(wb.WorkbenchError, match=message):
             compare(groups, by)
+
+
+@pytest.mark.parametrize(
+    ("cells", "codes", "names"),
+    [
+        (["men", "men ", "women", " women", " ", "N/A"], None, ["men", "women"]),
+        ([1, 1, 2, 2, -99, -99], [-99], ["1", "2"]),
+        (["b", "b", "a", "a", "Rather not say", None], {"group": ["Rather not say"]}, ["a", "b"]),
+        ([True, True, False, False, None, None], None, ["False", "True"]),
+    ],
+)
+def test_blanks_codes_and_stray_spaces_make_no_group(cells, codes, names):
+    table = wb.datasets.phq9().frame.dropna().head(600).assign(group=cells * 100)
+    data = table if codes is None else wb.Sample(table, "PHQ*", missing_codes=codes)
+    result = wb.compare(data, by="group", permutations=0)
+    assert result.ds["n"].to_series().to_dict() == dict.fromkeys(names, 200)
+    assert "Left out 200 rows with no value of group." in result.notes

@@ -163,3 +163,24 @@ def test_python_saves_the_last_adjustment_before_it_exits(path):
     code = "import sys, workbench as wb; wb.Study(path=sys.argv[1]).draft = 'A--B > 0'"
     subprocess.run([sys.executable, "-c", code, str(path)], check=True)
     assert wb.load(path).draft == "A--B > 0"
+
+
+def test_the_notes_on_left_out_columns_outlive_a_change_of_options(tmp_path):
+    live = wb.Study(rows().assign(comment="fine"), stratify="gender", path=tmp_path / "s.nc")
+    loaded = wb.load(tmp_path / "s.nc", autosave=False)
+    for change, left_out in [({"correlation": "spearman"}, True), ({"covariates": "gender"}, False)]:
+        live.use(**change)
+        loaded.use(**change)
+        assert loaded.overview.notes == live.overview.notes
+        notes = " ".join(loaded.overview.notes)
+        assert "'comment'" in notes
+        assert ("'gender'" in notes) == left_out
+
+
+def test_a_grouping_column_keeps_its_missing_codes(tmp_path):
+    table = rows().assign(site=[1, 2] * 598 + [9] * 4)
+    study = wb.Study(sample(table, missing_codes={"site": [9]}), path=tmp_path / "s.nc")
+    assert study.register("1.PHQ1--PHQ2 > 2.PHQ1--PHQ2", groups="site").groups == ["1", "2"]
+    loaded = wb.load(tmp_path / "s.nc", autosave=False)
+    assert loaded == study
+    assert loaded.confirm().ds.equals(study.confirm().ds)

@@ -17,6 +17,7 @@ from workbench.networks.method import Method, check_method
 from workbench.networks.permutation import Permuter, Tally, check_comparable, global_strength
 from workbench.networks.resampling import batch_size
 from workbench.results.result import stamp
+from workbench.samples.answers import clean_column
 from workbench.samples.columns import with_text_names
 from workbench.samples.notes import notes_of_groups
 from workbench.samples.sample import Sample
@@ -182,8 +183,9 @@ def _permutation_notes(fitted: list[int], permutations: int) -> list[str]:
 def _notes_of_whole(whole: Any, samples: dict[str, Sample], by: Any) -> list[str]:
     """What the groups' common table left out."""
     if isinstance(whole, Sample):
-        notes, column = whole.notes, whole.column(by)
+        notes, column = whole.notes, whole.membership(by)
     else:
-        notes, column = next(iter(samples.values())).notes, with_text_names(whole)[str(by).strip()]
+        first = next(iter(samples.values()))
+        notes, column = first.notes, clean_column(with_text_names(whole)[str(by).strip()], first.options)
     homeless = int(column.isna().sum())
     return notes + [f"Left out {counted(homeless, 'row')} with no value of {by}."] * (homeless > 0)

@@ -70,7 +70,7 @@ def _by_column(data: Sample | pd.DataFrame, by: Any) -> dict[str, Sample]:
         data = Sample(table, items=Sample(table.drop(columns=column)).nodes)
     elif column in data.nodes:
         data = data.replace(items=[node for node in data.nodes if node != column])
-    _check_count([str(value) for value in data.column(column).dropna().convert_dtypes().unique()])
+    _check_count([str(value) for value in data.membership(column).dropna().unique()])
     return data.groups(column)
 
 

@@ -16,6 +16,7 @@ from workbench.samples.options import Options
 from workbench.validate import listing
 
 NO_COMMUNITY, OTHER_USE = "in no community", "covariate, cluster or id"
+HOW_TO_USE = " To use one, name it in items= or covariates=."
 _SCALE_WORDS = re.compile(
     r"\b(never|rarely|seldom|sometimes|often|always|(dis)?agree|not at all|mild|moderate(ly)?|severe|somewhat|very)\b"
 )
@@ -40,13 +41,24 @@ class Choice:
         self.names = [name for name in self.names if name not in reasons]
         self.answers = {name: column for name, column in self.answers.items() if name not in reasons}
 
-    def notes(self) -> list[str]:
-        notes = []
-        for reason in dict.fromkeys(self.left_out.values()):
-            names = listing((name for name, why in self.left_out.items() if why == reason), most=40)
-            remedy = " To use one, name it in items= or covariates=." if reason == BACKGROUND else ""
-            notes.append(f"Left out {names} ({reason}).{remedy}")
-        return notes
+
+def left_out_notes(left_out: dict[str, str]) -> list[str]:
+    notes = []
+    for reason in dict.fromkeys(left_out.values()):
+        names = listing((name for name, why in left_out.items() if why == reason), most=40)
+        notes.append(f"Left out {names} ({reason}).{HOW_TO_USE * (reason == BACKGROUND)}")
+    return notes
+
+
+def other_uses(columns: list[str], options: Options) -> list[list[str]]:
+    """The covariates, the cluster column and the ID column."""
+    return [select_columns(given, columns, "column") for given in (options.covariates, options.cluster, options.id)]
+
+
+def still_left_out(left_out: dict[str, str], nodes: list[str], columns: list[str], options: Options) -> dict[str, str]:
+    """The reasons that still hold under other options."""
+    taken = {name for names in other_uses(columns, options) for name in names}
+    return {name: why for name, why in left_out.items() if name not in nodes and (name in taken) == (why == OTHER_USE)}
 
 
 def choose_columns(table: pd.DataFrame, columns: list[str], options: Options, taken: list[str]) -> Choice:

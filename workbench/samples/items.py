@@ -9,9 +9,15 @@ from workbench.errors import WorkbenchError
 from workbench.samples import roles
 from workbench.samples.answers import Codes, check_named_columns, clean_column
 from workbench.samples.checks import MOST_NODES, check_magnitudes, check_size
-from workbench.samples.choosing import Choice, choose_columns, leave_out_background, leave_out_unlisted
+from workbench.samples.choosing import (
+    Choice,
+    choose_columns,
+    leave_out_background,
+    leave_out_unlisted,
+    left_out_notes,
+    other_uses,
+)
 from workbench.samples.coding import Coding, blank_codes, cell_notes, check_all_read, find_mirrors, gather
-from workbench.samples.columns import select_columns
 from workbench.samples.missing_codes import check_no_codes
 from workbench.samples.options import Options
 from workbench.samples.people import check_one_row_each
@@ -24,6 +30,7 @@ from workbench.validate import listing
 class Items:
     nodes: list[str]
     values: Floats  # one row for each row of the table; NaN is a missing answer
+    left_out: dict[str, str]  # the other columns, with the reason
     notes: list[str]
     coding: Coding
     cell_notes: list[str]  # counts, which hold for these rows only
@@ -33,9 +40,7 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     """Choose the nodes, code their answers, and refuse what is ambiguous. The table's names must be text."""
     columns = table.columns.tolist()
     check_named_columns(options, columns)
-    covariates, cluster, person = (
-        select_columns(given, columns, "column") for given in (options.covariates, options.cluster, options.id)
-    )
+    covariates, cluster, person = other_uses(columns, options)
     choice = choose_columns(table, columns, options, [*covariates, *cluster, *person])
     if len(choice.wanted or choice.names) > 2 * MOST_NODES:
         check_size(len(table), len(choice.wanted or choice.names))
@@ -63,7 +68,7 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     if len(nodes) < 2 and choice.left_out:
         raise WorkbenchError(
             f"A network needs at least 2 items, but there {'is 1' if nodes else 'are none'}. "
-            f"{' '.join(choice.notes())} Name the columns of answers with items=."
+            f"{' '.join(left_out_notes(choice.left_out))} Name the columns of answers with items=."
         )
     for name in (person or choice.people)[:1]:
         if name not in nodes:
@@ -76,8 +81,8 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     mirrors = find_mirrors(options.reverse, nodes, {node: ends[node] for node in nodes}, choice.levels)
     coding = Coding(nodes, options, choice.levels, mirrors)
     coding.reverse(values)
-    notes = [*choice.notes(), *remarks, *_recoding_notes(choice, mirrors)]
-    return Items(nodes, values, notes, coding, cell_notes(choice.answers, coded))
+    notes = [*remarks, *_recoding_notes(choice, mirrors)]
+    return Items(nodes, values, choice.left_out, notes, coding, cell_notes(choice.answers, coded))
 
 
 def _ends(values: Floats) -> tuple[Floats, Floats]:

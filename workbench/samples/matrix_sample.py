@@ -27,7 +27,7 @@ class MatrixSample(Sample):
         self.source = tidy_matrix(matrix)
         self.n = check_integer("n, the number of people,", n, checks.FEWEST_ROWS)
         self._source_notes, self._item_notes, self._cell_notes, self._missing = list(notes), [], [], 0
-        self.filtered, self.unusable = {}, {}
+        self.filtered, self.unusable, self._omitted = {}, {}, {}
         self._covariates = Covariates({})
         self._build(options)
 

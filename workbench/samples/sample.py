@@ -14,6 +14,8 @@ import pandas as pd
 from workbench.errors import Unfittable, WorkbenchError
 from workbench.results.report import Report, Reported
 from workbench.samples import checks
+from workbench.samples.answers import clean_column
+from workbench.samples.choosing import left_out_notes, still_left_out
 from workbench.samples.code import call_code
 from workbench.samples.columns import as_list, as_name, select_columns, with_text_names
 from workbench.samples.communities import community_notes, resolve_communities
@@ -133,7 +135,8 @@ class Sample(Reported):
         items = extract_items(self.source, options)
         checks.check_not_a_matrix(items.values)
         self._name(items.nodes)
-        self._item_notes, self._cell_notes, self._coding = items.notes, items.cell_notes, items.coding
+        self._omitted, self._item_notes = items.left_out, items.notes
+        self._cell_notes, self._coding = items.cell_notes, items.coding
         self._use(items.values)
 
     def _name(self, nodes: list[str]) -> None:
@@ -164,6 +167,9 @@ class Sample(Reported):
             check_choice("option", name, [field.name for field in fields(Options)])
         sample = copy.copy(self)
         sample._build(replace(self.options, **options))
+        if "items" not in options:  # a half or a loaded sample has its items by name, and finds no others to leave out
+            earlier = still_left_out(self._omitted, sample.nodes, sample.source.columns.tolist(), sample.options)
+            sample._omitted = earlier | sample._omitted
         sample.origin = call_code(self.origin and f"{self.origin}.replace", **options)
         return sample
 
@@ -192,7 +198,7 @@ class Sample(Reported):
     @property
     def notes(self) -> list[str]:
         """What was left out or recoded, and why."""
-        notes = [*self._source_notes, *self._item_notes, *self._cell_notes]
+        notes = [*self._source_notes, *left_out_notes(self._omitted), *self._item_notes, *self._cell_notes]
         notes += [*community_notes(self.options.communities), *self._left_out]
         if self._missing:
             route = "pair by pair" if self.options.correlation == "polychoric" else "by maximum likelihood (EM)"
@@ -258,9 +264,16 @@ class Sample(Reported):
 
         return describe(self)
 
+    def membership(self, by: Any) -> pd.Series:
+        """Each used row's group in a column. Blanks and missing codes are no group, and stray spaces make none."""
+        column = self.column(by)
+        cleaned = clean_column(column, self.options)
+        text = pd.api.types.is_string_dtype(column.dtype)
+        return (cleaned if text else column.mask(cleaned.isna().to_numpy())).convert_dtypes()
+
     def groups(self, by: Any) -> dict[str, "Sample"]:
-        """One sample for each value of a column. Rows with no value are in none."""
-        codes, values = pd.factorize(self.column(by).convert_dtypes(), sort=True)
+        """One sample for each value of a column. Rows with no value, or with a missing code, are in none."""
+        codes, values = pd.factorize(self.membership(by), sort=True)
         samples = {}
         for code, value in enumerate(values):
             try:

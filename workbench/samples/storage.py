@@ -1,7 +1,7 @@
 """A sample to and from a Dataset: its options, and only the columns that they use."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -18,8 +18,11 @@ from workbench.samples.options import Options
 from workbench.samples.sample import Sample
 
 
-def settings(sample: Sample) -> dict[str, Any]:
-    """The sample's options in JSON's types, with patterns resolved, so that they name no unused column."""
+def settings(sample: Sample, also: Iterable[str] = ()) -> dict[str, Any]:
+    """The sample's options in JSON's types, with patterns resolved, so that they name no unused column.
+
+    The columns in ``also`` count as used, and keep their missing codes.
+    """
     labels = {node: label for node, label in sample.labels.items() if label != node}
     settled: dict[str, Any] = {"items": list(sample.nodes), "communities": None, "labels": labels or None}
     communities = {
@@ -34,7 +37,7 @@ def settings(sample: Sample) -> dict[str, Any]:
         settled[name] = None if given[name] is None else sample.column(given[name]).name
     if given["reverse"] is not None and not isinstance(given["reverse"], Mapping):
         settled["reverse"] = select_columns(given["reverse"], sample.nodes, "item")
-    used = used_columns(settled)
+    used = [*used_columns(settled), *(name for name in also if name in columns)]
     for name in ("missing_codes", "levels"):
         if isinstance(given[name], Mapping) and all(matching(key, columns) for key in given[name]):
             settled[name] = {key: value for key, value in given[name].items() if matching(key, used)} or None
@@ -47,9 +50,9 @@ def used_columns(options: Mapping[str, Any]) -> list[str]:
     return [name for name in named if name is not None]
 
 
-def to_dataset(sample: Sample, also: Iterable[str] = ()) -> xr.Dataset:
+def to_dataset(sample: Sample, also: Sequence[str] = ()) -> xr.Dataset:
     """``also`` names further columns to keep, such as a split's strata."""
-    options = settings(sample)
+    options = settings(sample, also)
     wanted = {*used_columns(options), *also}
     table = sample.source[[name for name in sample.source.columns if name in wanted]]
     record: dict[str, Any] = {
@@ -57,6 +60,7 @@ def to_dataset(sample: Sample, also: Iterable[str] = ()) -> xr.Dataset:
         "origin": sample.origin,
         "fingerprint": sample.fingerprint,
         "source_notes": sample._source_notes,
+        "left_out": sample._omitted,
         "item_notes": sample._item_notes,
         "cell_notes": sample._cell_notes,
         "community_notes": community_notes(sample.options.communities),
@@ -96,6 +100,7 @@ def from_dataset(ds: xr.Dataset) -> Sample:
     sample.origin, sample.filtered = record["origin"], record["filtered"]
     sample._source_notes, sample._item_notes = record["source_notes"], record["item_notes"]
     sample._cell_notes = record["cell_notes"]
+    sample._omitted = record.get("left_out", {})  # where a file lacks it, its item notes name those columns
     return sample
 
 
