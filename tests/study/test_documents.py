@@ -191,3 +191,46 @@ def test_a_report_leaves_the_drawing_of_letters_to_the_browser(tmp_path):
     study.explore(wb.Full())
     [address] = page(study.report(tmp_path / "report.html")).addresses
     assert "眠</text>" in base64.b64decode(address.partition(",")[2]).decode()
+
+
+def test_a_report_has_whole_tables_and_no_advice_for_a_notebook(tmp_path, no_figures):
+    table = wb.datasets.bfi().source.dropna().head(1200).assign(site=list("abcdef") * 200)
+    items = [column for column in table if column[0] in "ACE"][:14]
+    study = wb.Study(wb.Sample(table[[*items, "age", "site"]], communities="names"))
+    edges = study.explore().to_frame().query("status == 'present'")
+    study.bridges()
+    study.centrality()
+    study.stability(20, subsamples=0)
+    comparison = study.compare("site", permutations=0)
+    report = page(study.report(tmp_path / "report.html"))
+    assert not re.search(r"\.\w+\(|items=", report.text.partition("\nLog\n")[0])
+    assert all(report.source.count(f"<th>{item}</th>") == 3 for item in items)
+    assert all(f"<th>{edge}</th>" in report.source for edge in edges["node"] + "--" + edges["other"])
+    assert all(f"<th>{pair}</th>" in report.source for pair in comparison.overall().index)
+    different = comparison.to_frame().query("status == 'different'")
+    assert len(different) > 5
+    assert all(f"{row.node}--{row.other}, {row.first} - {row.second}" in report.text for row in different.itertuples())
+    assert "was not assessed" not in report.text
+    assert "The other 2 are in .to_frame()" in repr(study.latest.bridges)
+
+
+def test_a_report_describes_data_that_came_after_the_registration(tmp_path, no_figures):
+    study = wb.Study(path=tmp_path / "s.nc")
+    study.register(HYPOTHESIS)
+    result = study.confirm(sample(correlation="spearman", covariates="age"))
+    report = page(wb.load(tmp_path / "s.nc").report(tmp_path / "report.html"))
+    methods = report.text.partition("Results")[0]
+    for expected in ["9 items", "n = 1,200", "Spearman correlations, controlling for age", "no missing answers"]:
+        assert expected in methods
+    assert result.ds.attrs["fingerprint"] in report.text
+    assert same_numbers(run(report.script)["confirmation"], result)
+
+
+def test_the_methods_give_the_items_and_options_that_the_test_used(tmp_path, no_figures):
+    study = wb.Study(sample(missing="drop", covariates="age"))
+    study.register(HYPOTHESIS)
+    study.use(items=ITEMS[:6], communities=None, covariates=None, missing="use")
+    study.confirm()
+    methods = page(study.report(tmp_path / "report.html")).text.partition("Results")[0]
+    for expected in ["6 items", f"the 9 registered items ({', '.join(ITEMS)})", "controlling for age", "cases only"]:
+        assert expected in methods

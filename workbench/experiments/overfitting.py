@@ -148,7 +148,7 @@ class AlphaTradeoff(PredictionError, kind="alpha_tradeoff"):
 
         return plot_alpha_tradeoff(self.ds) if show is None and train is None else super().plot(show, train)
 
-    def summary(self) -> Report:
+    def summary(self, *, whole: bool = False) -> Report:
         ds = self.ds.isel(method=slice(-1))
         table = ds["accuracy"].to_pandas().set_axis(ds["alpha"].values).rename_axis(index=None, columns="train")
         parts: list[str | pd.DataFrame] = [

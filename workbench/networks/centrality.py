@@ -83,7 +83,7 @@ class _NodeIndices(Result):
             spread = check_stability_of(self.ds, stability).rank_dataset(self.prefix + index, top, adjust)
         return plot_ranking(xr.Dataset(values, self.ds.coords), spread, adjust=adjust, most=most, labels=labels)
 
-    def _report(self, title: str, meaning: str) -> Report:
+    def _report(self, title: str, meaning: str, whole: bool) -> Report:
         table = self.to_frame().drop(columns="label").set_index("node").rename_axis(None)
         if not table["community"].any():
             del table["community"]
@@ -91,10 +91,12 @@ class _NodeIndices(Result):
         table["betweenness"] = table["betweenness"].map("{:g}".format)
         parts: list[str | pd.DataFrame] = [f"{self.ds.attrs['method']}. {meaning}"]
         if table["strength"].any():
-            parts.append(table.head(MOST_ROWS).rename(columns=lambda name: name.removeprefix("expected_")))
-            if len(table) > MOST_ROWS:
-                parts.append(f"The other {len(table) - MOST_ROWS} are in .to_frame().")
-            parts.append("One borderline edge can change a rank. wb.stability(network) shows how much these vary.")
+            shown = table if whole else table.head(MOST_ROWS)
+            parts.append(shown.rename(columns=lambda name: name.removeprefix("expected_")))
+            if len(table) > len(shown):
+                parts.append(f"The other {len(table) - len(shown)} are in .to_frame().")
+            hint = "" if whole else " wb.stability(network) shows how much these vary."
+            parts.append(f"One borderline edge can change a rank.{hint}")
         else:
             parts.append(f"No edge {'joins two communities' if self.prefix else 'is selected'}: every index is 0.")
         return Report(f"{title} of {counted(len(table), 'node')}, n = {self.ds.attrs['n']:,}", parts, self.notes)
@@ -105,18 +107,19 @@ class Bridges(_NodeIndices, kind="bridges"):
 
     prefix = BRIDGE
 
-    def summary(self) -> Report:
+    def summary(self, *, whole: bool = False) -> Report:
         meaning = "Bridge strength is the sum of a node's absolute edges to other communities."
         if len(set(np.bincount(community_codes(self.ds)))) > 1:
-            meaning += " It favours the nodes of small communities; .plot(adjust=True) allows for that."
-        return self._report("Bridge indices", meaning)
+            hint = "" if whole else "; .plot(adjust=True) allows for that"
+            meaning += f" It favours the nodes of small communities{hint}."
+        return self._report("Bridge indices", meaning, whole)
 
 
 class Centrality(_NodeIndices, kind="centrality"):
     """By ``node``: ``strength``, ``expected_influence``, ``betweenness`` and ``closeness``."""
 
-    def summary(self) -> Report:
-        return self._report("Centrality", "Strength is the sum of a node's absolute edges.")
+    def summary(self, *, whole: bool = False) -> Report:
+        return self._report("Centrality", "Strength is the sum of a node's absolute edges.", whole)
 
 
 def bridges(network: Network, communities: Any = None) -> Bridges:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from workbench.results.report import MOST_ROWS, Report
+from workbench.results.report import MOST_ROWS, MOST_ROWS_IN_FULL, Report
 from workbench.results.result import Result
 from workbench.stats.arrays import edge_indices
 from workbench.validate import check_choice, check_integer, counted
@@ -82,7 +82,7 @@ class Comparison(Result, kind="comparison"):
             return plots.plot_groups(self.ds, layout, edge_scale, highlight)
         return plots.plot_group_differences(self.ds, None if most is None else check_integer("most", most))
 
-    def summary(self) -> Report:
+    def summary(self, *, whole: bool = False) -> Report:
         ds, attrs = self.ds, self.ds.attrs
         edges = edge_indices(ds.sizes["node"])
         several = ds.sizes["group"] > 2
@@ -109,12 +109,17 @@ class Comparison(Result, kind="comparison"):
                 f".05: {(table['p_adjusted'] < 0.05).sum():,}."
             )
             overall = overall.drop(columns="largest_difference").rename(columns={"strength_difference": "strength"})
-        if several:
-            parts.append(overall.head(MOST_ROWS))
-            parts += [f"The other {len(overall) - MOST_ROWS} are in .overall()."] * (len(overall) > MOST_ROWS)
+        if several and not whole and len(overall) > MOST_ROWS:
+            parts += [overall.head(MOST_ROWS), f"The other {len(overall) - MOST_ROWS} are in .overall()."]
+        elif several:
+            parts.append(overall)
         elif "p_value" in ds:
             parts.append(overall.drop(columns=list(STATUSES)))
-        table = table.nlargest(5, "log_bf")
+        table = table.sort_values("log_bf", ascending=False, kind="stable")
+        listed = np.arange(len(table)) < 5
+        if whole:  # and every other edge that was counted as a difference
+            listed |= (table["status"] == "different") | (table.get("p_adjusted", 1) < 0.05)
+        table = table[listed].head(MOST_ROWS_IN_FULL)
         names = (
             table["node"] + "--" + table["other"] + (", " + table["first"] + " - " + table["second"] if several else "")
         )

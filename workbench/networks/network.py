@@ -12,7 +12,7 @@ import xarray as xr
 from workbench.errors import WorkbenchError
 from workbench.networks.bayes import Bayes
 from workbench.networks.method import Method, check_method
-from workbench.results.report import Report
+from workbench.results.report import MOST_ROWS_IN_FULL, Report
 from workbench.results.result import Result, stamp
 from workbench.samples.sample import Sample, as_sample
 from workbench.stats.arrays import edge_indices, read_only
@@ -127,7 +127,8 @@ class Network(Result, kind="network"):
             options["rings"] = self.predictability().ds["r2"].values
         return plot_network(self.ds, show, **options)
 
-    def summary(self) -> Report:
+    def summary(self, *, whole: bool = False) -> Report:
+        """``whole`` is for a document: its tables are not cut short, and it names no Python call."""
         attrs = self.ds.attrs
         parts: list[str | pd.DataFrame] = [
             f"{attrs['method']}. {attrs['data']}.",
@@ -137,10 +138,12 @@ class Network(Result, kind="network"):
         if len(table):
             table.index = pd.Index(table["node"] + "--" + table["other"])
             shown = ["weight", "partial", "lower", "upper", "p_value", "log_bf"]
-            parts += [
-                "The strongest edges:",
-                table.iloc[np.argsort(-table["weight"].abs())[:5]].filter(shown),
-            ]
+            strongest = table.iloc[np.argsort(-table["weight"].abs())[: MOST_ROWS_IN_FULL if whole else 5]]
+            heading = "The strongest edges:"
+            if whole:
+                cut = len(strongest) < len(table)
+                heading = f"The {len(strongest):,} strongest edges:" if cut else "The edges, strongest first:"
+            parts += [heading, strongest.filter(shown)]
         return Report(f"Network of {counted(len(self.nodes), 'node')}, n = {attrs['n']:,}", parts, self.notes)
 
 

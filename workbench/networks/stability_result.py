@@ -130,7 +130,7 @@ class Stability(Result, kind="stability"):
         table = self.differences(index, among, adjust=adjust)
         return plots.plot_differences(among, table["p_value"].to_numpy(), self._index(index, EDGE))
 
-    def summary(self) -> Report:
+    def summary(self, *, whole: bool = False) -> Report:
         attrs, edges = self.ds.attrs, self.to_frame().query("weight != 0")
         drawn = attrs["resampled"] if attrs["resampled"] == "Wishart draws" else f"resamples of {attrs['resampled']}"
         parts: list[str | pd.DataFrame] = [f"{attrs['method']}, refitted to {attrs['resamples']:,} {drawn}."]
@@ -141,10 +141,11 @@ class Stability(Result, kind="stability"):
                 "the edges again, with the same sign."
             )
             ranks = self.ranks().set_index("node").rename_axis(None).rename(columns={"top": "top 3"})
+            nodes, shown = ("The nodes by", ranks) if whole else ("The highest nodes in", ranks.head(5))
             parts += [
-                f"The highest nodes in {self._index(None).replace('_', ' ')}. The ranges hold the middle 95% of the "
+                f"{nodes} {self._index(None).replace('_', ' ')}. The ranges hold the middle 95% of the "
                 "resamples. They show variation, and are not confidence intervals.",
-                ranks.head(5)[["value", "lower", "upper", "best_rank", "worst_rank", "first", "top 3"]],
+                shown[["value", "lower", "upper", "best_rank", "worst_rank", "first", "top 3"]],
             ]
             if (ranks["lower"] > ranks["value"]).any():
                 parts.append("Some ranges lie above their values: resamples add noise, and so select more edges.")

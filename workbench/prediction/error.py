@@ -120,7 +120,7 @@ class PredictionError(Result, kind="prediction_error"):
         size = self._size(train)
         return self.ds if size is None else self.ds.sel(train=size)
 
-    def summary(self) -> Report:
+    def summary(self, *, whole: bool = False) -> Report:
         attrs, ds = self.ds.attrs, self._at(None)
         means = ds[["mse", "train_mse", "irreducible", "r2", "u_b", "u_v", "u_m"]].mean("node")
         means = means.assign(ds[["wins", "log_likelihood"]].data_vars).reset_coords(drop=True)
@@ -131,7 +131,8 @@ class PredictionError(Result, kind="prediction_error"):
             if attrs.get("figure") == "likelihood":
                 name, values = "log-likelihood (higher is better)", self.ds["log_likelihood"]
             curve = values.to_pandas().T.rename_axis(index=None, columns="train")
-            parts += [f"Mean test {name} by training size:", curve.iloc[:: -(-len(curve) // MOST_ROWS)]]
+            step = 1 if whole else -(-len(curve) // MOST_ROWS)
+            parts += [f"Mean test {name} by training size:", curve.iloc[::step]]
         parts += [f"Means over the nodes, in standard scores{where}:", means.to_dataframe().rename_axis(None)]
         parts += [*_comparison(ds), MEANING]
         title = f"{attrs.get('title', 'Prediction error')}: {counted(ds.sizes['node'], 'node')}, n = {attrs['n']:,}"

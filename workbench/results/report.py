@@ -8,6 +8,7 @@ from html import escape
 import pandas as pd
 
 MOST_ROWS = 12
+MOST_ROWS_IN_FULL = 1_000  # of a table of edges in a document
 
 
 def _number(value: float) -> str:

@@ -222,14 +222,24 @@ def _confirmation(state: State) -> Iterator[str]:
         yield decision_rule(registration, past=True)
         if look.reasons:
             yield f"The test is post hoc: {', and '.join(look.reasons)}."
-        if registration.options and state.design.model is not None:
-            registered = estimation(registration.options)
-            if registered != estimation(settings(state.design.model)):
-                yield f"The test kept the registered options: {registered}"
+        yield from _as_tested(state)
     if len(state.looks) > (look is not None):
         yield f"Confirmation data were looked at {counted(len(state.looks), 'time')} in all."
     if state.latest.combined is not None:
         yield "A network of all cases was fitted afterwards, for description only."
+
+
+def _as_tested(state: State) -> Iterator[str]:
+    """Where the test's items or options differ from those that the paragraph has given."""
+    tested, model = next(iter(members(state.opened)), None), state.design.model
+    if tested is None or model is None:
+        return
+    if set(tested.nodes) != set(model.nodes):
+        yield f"The test used the {len(tested.nodes)} registered items ({', '.join(tested.nodes)})."
+    if (used := estimation(settings(tested))) != estimation(settings(model)):
+        yield f"For the test, {used[0].lower()}{used[1:]}"
+    if tested.has_rows and tested.options.missing == "drop" and model.options.missing != "drop":
+        yield f"As registered, the test used complete cases only ({_n(state.opened)})."
 
 
 def link_is_late(state: State) -> bool:

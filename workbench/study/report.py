@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.networks.network import Network
 from workbench.results.report import Report
 from workbench.results.result import Result
+from workbench.samples.choosing import HOW_TO_USE
 from workbench.study import log
 from workbench.study.citations import references
 from workbench.study.document import Block, Code, Document, Picture, check_target
@@ -23,10 +24,15 @@ from workbench.validate import counted
 
 if TYPE_CHECKING:
     from workbench.hypotheses.sensitivity import Sensitivity
+    from workbench.networks.comparison_result import Comparison
+    from workbench.networks.stability_result import Stability
+    from workbench.prediction.error import PredictionError
 
 
 def write_report(state: State, path: Path, study_file: Path | None) -> Path:
     check_target(path, ".html")
+    if state.design.model is None and state.opened is not None:  # the data came only with the confirmation
+        state = replace(state, design=replace(state.design, confirmation=state.opened))
     latest, look = state.latest, state.look
     sensitivity = None if look is None else look.result.sensitivity()
     method = methods(state)
@@ -36,9 +42,9 @@ def write_report(state: State, path: Path, study_file: Path | None) -> Path:
         "Data": _data(state),
         "The exploration network": _network(latest.network, state),
         "Bridges and centrality": _rankings(state),
-        "Stability": _shown(latest.stability, "Each edge's weight, with the middle 95% of its resamples."),
-        "Groups": _shown(latest.comparison, "The groups' networks in the exploration sample."),
-        "Prediction error": _shown(latest.prediction_error, "Out-of-sample error in the exploration sample."),
+        "Stability": _whole(latest.stability, "Each edge's weight, with the middle 95% of its resamples."),
+        "Groups": _whole(latest.comparison, "The groups' networks in the exploration sample."),
+        "Prediction error": _whole(latest.prediction_error, "Out-of-sample error in the exploration sample."),
         "Planning": _shown(latest.plan, "The chance of decisive and of misleading evidence."),
         "Confirmation": _confirmation(state, sensitivity),
         "All rows (descriptive)": _network(latest.combined, state),
@@ -66,6 +72,10 @@ def _shown(result: Result | None, caption: str) -> list[Block]:
     return [] if result is None else [result.summary(), Picture(result.plot(), caption)]
 
 
+def _whole(result: "Stability | Comparison | PredictionError | None", caption: str) -> list[Block]:
+    return [] if result is None else [result.summary(whole=True), Picture(result.plot(), caption)]
+
+
 def _data(state: State) -> list[Block]:
     if (known := overview(state)) is None:
         return []
@@ -84,6 +94,7 @@ def _data(state: State) -> list[Block]:
         items["Wording"] = list(known.labels.values())
     if any(known.missing.values()):
         items["Missing in the exploration"] = [f"{count:,}" for count in known.missing.values()]
+    notes = [note.removesuffix(HOW_TO_USE) for note in notes]
     return [facts, *([notes] if notes else []), items]
 
 
@@ -91,7 +102,7 @@ def _network(network: Network | None, state: State) -> list[Block]:
     if network is None:
         return []
     layout = {node: place for node, place in state.layout.items() if node in network.nodes} or None
-    blocks: list[Block] = [network.summary(), Picture(network.plot(layout=layout), "The selected edges.")]
+    blocks: list[Block] = [network.summary(whole=True), Picture(network.plot(layout=layout), "The selected edges.")]
     if "absent" in network.ds and network is state.latest.network:
         blocks.append(Picture(network.plot("absent", layout=layout), "The pairs with evidence for no edge."))
     return blocks
@@ -101,9 +112,12 @@ def _rankings(state: State) -> list[Block]:
     latest, blocks = state.latest, list[Block]()
     for ranking, name in [(latest.bridges, "bridge strength"), (latest.centrality, "strength")]:
         if ranking is not None:
-            stability = latest.stability_of_ranking if ranking is (latest.bridges or latest.centrality) else None
+            stability = latest.stability_of_ranking if ranking is latest.bridges else latest.stability
             spread = ". Its stability was not assessed." if stability is None else ", with its spread over resamples."
-            blocks += [ranking.summary(), Picture(ranking.plot(stability=stability), f"The ranking by {name}{spread}")]
+            blocks += [
+                ranking.summary(whole=True),
+                Picture(ranking.plot(stability=stability), f"The ranking by {name}{spread}"),
+            ]
     return blocks
 
 
