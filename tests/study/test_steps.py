@@ -132,3 +132,10 @@ def test_code_for_a_dataframe_takes_the_data_from_the_study():
 def test_a_faulty_draft_or_layout_is_refused(name, value):
     with pytest.raises(wb.WorkbenchError):
         setattr(wb.Study(), name, value)
+
+
+def test_a_plan_for_registered_groups_is_refused_with_the_reason():
+    study = wb.Study(sample())
+    study.register("female.PHQ1--PHQ2 > male.PHQ1--PHQ2", groups="gender")
+    with pytest.raises(wb.WorkbenchError, match="across groups"):
+        study.plan()

@@ -111,6 +111,10 @@ class Exploring:
         state = self._ledger.state
         registration = state.registration
         if hypotheses is None and registration is not None:
+            if registration.groups is not None:
+                raise WorkbenchError(
+                    "Planning does not cover hypotheses across groups. Give plan a hypothesis about one group's edges."
+                )
             hypotheses = registration.hypotheses
             options = registration.arguments | options
         if n is None:
