@@ -51,4 +51,5 @@ class Hands:
     def confirm(self):
         self.click("Confirm…", "Open the seal")
         self.see("The seal has been opened")
+        expect(self.root.locator(".wb-verdict > .widget-html-content")).to_be_focused()
         expect(self.root.locator(".wb-verdict")).to_be_in_viewport()

@@ -43,6 +43,8 @@ def test_a_study_beside_another_survives_a_restart(tab):
     first.see("1,400 rows sealed")
     first.go("hypotheses")
     first.text_becomes("H1: A5--E4 > A3--E3 > 0")
+    first.click("Plan the sample size")
+    expect(first.root.get_by_role("img", name="The chance of each verdict")).to_be_in_viewport(ratio=0.5)
     first.confirm()
     expected = wb.confirm(wb.split(wb.datasets.bfi(), seed=1)[1], "A5--E4 > A3--E3 > 0")
     first.see(f"{factor_text(expected.bf('H1', 'complement', log=True))} times as likely under H1")

@@ -10,6 +10,10 @@ function nameControls(panel) {
   for (const toggle of panel.querySelectorAll(".widget-toggle-button")) {
     update(toggle, "aria-pressed", `${toggle.classList.contains("mod-active")}`);
   }
+  // For `tabbable`, ipywidgets marks the outside of a piece of HTML, but `focus()` goes to its inside.
+  for (const content of panel.querySelectorAll(".widget-html[tabindex] > .widget-html-content")) {
+    update(content, "tabindex", "-1");
+  }
 }
 
 function render({ model, el }) {
