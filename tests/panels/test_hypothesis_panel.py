@@ -100,6 +100,37 @@ def test_the_seal_opens_only_after_the_question(make, bfi):
     assert panel.evidence.verdict.text.startswith("Post hoc test")
 
 
+def test_a_verdict_is_not_lost_to_registering_the_same_again(make, bfi):
+    first, second = wb.split(bfi)
+    panel = make(wb.Study(exploration=wb.Sample.from_matrix(first.frame.corr(), first.n)), ORDER)
+    panel.seal.register_button.click()
+    panel.study.use(confirmation=second)
+    panel.seal.confirm_button.click()
+    panel.seal.question.yes_button.click()
+    assert panel.evidence.verdict.text.startswith("Confirmatory")
+    assert panel.seal.register_button.disabled
+    panel.seal.link_control.value = "https://osf.io/abcde"
+    assert not panel.seal.register_button.disabled
+
+
+def test_a_matrix_beside_rows_is_not_a_change_of_options(make, bfi):
+    first, second = wb.split(bfi)
+    panel = make(wb.Study(exploration=wb.Sample.from_matrix(first.frame.corr(), first.n), confirmation=second), ORDER)
+    panel.seal.register_button.click()
+    assert "register again" not in panel.seal.status.text
+
+
+def test_what_is_registered_can_be_confirmed_after_its_item_is_left_out(make, bfi):
+    panel = make(bfi, ORDER)
+    panel.seal.register_button.click()
+    panel.study.use(items=["A1", "A3", "E3", "E4"], communities=None)
+    assert "The test keeps the items" in panel.seal.status.text
+    assert not panel.seal.confirm_button.disabled
+    panel.seal.confirm_button.click()
+    panel.seal.question.yes_button.click()
+    assert panel.result.bf("H1", "complement") == wb.confirm(wb.split(bfi)[1], ORDER).bf("H1", "complement")
+
+
 def test_an_edit_withdraws_the_question(make, bfi):
     panel = make(bfi, ORDER)
     panel.seal.register_button.click()

@@ -41,7 +41,7 @@ class Seal(widgets.VBox):
         )
         super().__init__([settings, self.status, styled(buttons, "wb-tight"), self.question])
         styled(self, "wb-seal")
-        for control in (self.prior_control, self.null_control, self.n_control):
+        for control in (self.prior_control, self.null_control, self.n_control, self.link_control):
             panel.on(control, panel.redraw)
         panel.on(self.register_button, self.register)
         panel.on(self.confirm_button, self._ask_to_confirm)
@@ -64,7 +64,14 @@ class Seal(widgets.VBox):
         registration, hypotheses = self._study.registration, self._draft.hypotheses
         if registration is None or self.settings != {"prior_sd": registration.prior_sd, "null": registration.null}:
             return False
-        return [str(hypothesis) for hypothesis in hypotheses] == registration.hypotheses
+        # The text no longer parses once one of its items is left out, but the test keeps that item.
+        return registration.hypotheses in ([*map(str, hypotheses)], self._draft.text.splitlines())
+
+    @property
+    def _options_differ(self) -> bool:
+        """Whether the items or options have changed since registering. A matrix has only some of them."""
+        then, now = (getattr(one, "options", None) or {} for one in (self._study.registration, self._study.overview))
+        return any(then[name] != now[name] for name in FIXED if name in then and name in now)
 
     def adopt(self, registration: Registration) -> None:
         self.prior_control.value, self.null_control.value = registration.prior_sd, registration.null
@@ -86,7 +93,10 @@ class Seal(widgets.VBox):
         self.question.withdraw()
         reveal(self.n_control, study.confirmation is None)
         self.register_button.description = "Register" if registration is None else "Register again"
-        self.register_button.disabled = not self._draft.hypotheses
+        # With data that came after the registration, the same again would count as new, and so as post hoc.
+        same_link = self.link_control.value == (getattr(registration, "link", None) or "")
+        settled = done and registered and same_link and not self._options_differ
+        self.register_button.disabled = not self._draft.hypotheses or settled
         self.confirm_button.disabled = not registered or done or study.confirmation is None
         for control, next_step in [
             (self.register_button, not registered),
@@ -107,8 +117,7 @@ class Seal(widgets.VBox):
             words = [f"Registered at {registration.time}{' (post hoc)' * registration.post_hoc}."]
             if not registered:
                 words.append("What you see has changed since. Register it, or go back, before you confirm.")
-            then, now = registration.options, getattr(self._study.overview, "options", None)
-            if then and now and any(then.get(name) != now.get(name) for name in FIXED):
+            if self._options_differ:
                 words.append("The test keeps the items and options of that time, unless you register again.")
         if data is None:
             words.append("There is no confirmation sample yet. Add one with the data, once you have it.")
