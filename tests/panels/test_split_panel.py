@@ -104,6 +104,14 @@ def test_a_matrix_asks_for_n_and_takes_a_second_one(panel, frame):
     assert (panel.result.n_exploration, panel.result.n_confirmation) == (200, 199)
 
 
+def test_a_matrix_goes_on_asking_while_n_is_not_filled_in(panel, frame):
+    send(panel, frame[ITEMS].corr(), index=True)
+    assert answer(panel, "Read the matrix") is None
+    assert "The number of people must be" in panel.error
+    panel.source.settler.n_control.value = 400
+    assert answer(panel, "Read the matrix").n_exploration == 400
+
+
 def test_waves_and_sheets_are_chosen(panel, frame, tmp_path):
     waves = frame.assign(participant_id=np.tile(np.arange(200), 2), wave=np.repeat([1, 2], 200))
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:

@@ -11,7 +11,8 @@ from workbench.panels.panel import Panel
 from workbench.panels.pieces import Text, button, reveal, row, styled
 from workbench.panels.wording import plain
 from workbench.samples.ambiguity import Ambiguous
-from workbench.validate import listing
+from workbench.samples.checks import FEWEST_ROWS
+from workbench.validate import check_integer, listing
 
 Options = dict[str, Any]
 
@@ -108,12 +109,16 @@ class Settler(widgets.VBox):
         elif refusal.option == "levels":
             self._ask_for_order(refusal, options, [])
         elif refusal.option == "n":
-            self._show(_QUESTIONS["n"], {"Read the matrix": lambda: retry({"n": self.n_control.value})}, self.n_control)
+            self._show(_QUESTIONS["n"], {"Read the matrix": self._give_n}, self.n_control)
         else:
             names = {"candidates": listing(refusal.candidates), "columns": listing(refusal.columns)}
             question = _QUESTIONS.get(refusal.option, "Which should it be?").format(**names)
             offered = {words: partial(retry, added) for words, added in answers(refusal, options).items()}
             self._show(question, offered | (self._own_choice() if refusal.option in ("items", "missing_codes") else {}))
+
+    def _give_n(self) -> None:
+        # Checked here so that the question stays. After a refusal by ``read``, it would be which items to use.
+        self._retry({"n": check_integer("The number of people", self.n_control.value, FEWEST_ROWS)})
 
     def _own_choice(self) -> dict[str, Callable[[], object]]:
         return {"Let me choose the items": self._ask_for_items} if self.columns_control.options else {}
