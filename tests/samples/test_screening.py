@@ -22,7 +22,7 @@ def refusal(frame, **options):
     return caught.value
 
 
-@pytest.mark.parametrize("code", [-99, -999, -9, -1, 7, 8, 9, 33, 77, 99, 998, 9999])
+@pytest.mark.parametrize("code", [-99, -999, -9, -5, -1, 7, 8, 9, 10, 12, 33, 77, 99, 100, 998, 5555, 9999])
 def test_one_likely_code_is_found(phq, code):
     frame = phq.copy()
     frame.loc[7, "PHQ3"] = code
@@ -49,6 +49,16 @@ def test_codes_in_sliders_and_covariates_and_for_some_columns_only(phq):
     codes = {"PHQ*": 99, "slider": [999]}
     assert (wb.Sample(frame, missing_codes=codes).frame["slider"] == 99).sum() == 4
     assert refusal(frame, missing_codes=codes, covariates="age").columns == ["age"]
+
+
+def test_slips_are_found_among_items_of_any_name_but_another_scale_is_no_slip():
+    frame = complete("mood").head(300).reset_index(drop=True)
+    first, second = frame.columns[:2]
+    frame = frame.assign(drinks=np.random.default_rng(0).geometric(0.3, 300) - 1, hours=np.arange(300) % 5 + 20)
+    assert wb.Sample(frame).nodes == list(frame)
+    frame.loc[[3, 4], first], frame.loc[5, second] = [12, 23], 30
+    error = refusal(frame)
+    assert (error.candidates, error.columns) == ([12, 23, 30], [first, second])
 
 
 KINDS = {

@@ -21,6 +21,7 @@ from workbench.samples.coding import Coding, blank_codes, cell_notes, check_all_
 from workbench.samples.missing_codes import check_no_codes
 from workbench.samples.options import Options
 from workbench.samples.people import check_one_row_each
+from workbench.samples.strays import check_no_strays
 from workbench.samples.sum_scores import check_no_scores
 from workbench.stats.arrays import Floats
 from workbench.validate import listing
@@ -73,7 +74,8 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     for name in (person or choice.people)[:1]:
         if name not in nodes:
             check_one_row_each(table, name, cluster, nodes, values)
-    check_no_codes(values, nodes, low, high, _waived(nodes, options))
+    for check in (check_no_codes, check_no_strays):
+        check(values, nodes, low, high, _waived(nodes, options))
     _check_covariates(table, covariates, options)
     if len(nodes) <= MOST_NODES:
         check_no_scores(values, nodes, low, high)

@@ -16,8 +16,8 @@ _BELOW = {-code for code in _LONG} | {-9.0, -8.0, -7.0, -99.9, -999.9, -99.99}
 _ABOVE = _LONG | {99.9, 999.9, 99.99}
 # Just past the end of a rating scale, with the highest end that each may follow; and keys struck twice.
 _PAST_THE_END = {7.0: 4, 8.0: 5, 9.0: 7} | dict.fromkeys([11.0, 22.0, 33.0, 44.0, 55.0], 5)
-_LONGEST_SCALE = 10
-_ABRUPT = 10  # so many answers at a value, and none at the next, mark the end of a scale and not a thin tail
+LONGEST_SCALE = 10
+ABRUPT = 10  # so many answers at a value, and none at the next, mark the end of a scale and not a thin tail
 
 
 def check_no_codes(values: Floats, names: Sequence[str], low: Floats, high: Floats, waived: set[str]) -> None:
@@ -60,7 +60,7 @@ def _codes(values: Floats, j: int, peers: list[int], low: Floats) -> list[float]
     def apart(i: int, neighbour: int) -> bool:
         gap = abs(seen[i] - seen[neighbour])
         spike = gap > span / 2 and counts[i] >= 3 and len(ordinary) > 1
-        return spike or (gap > 4 * span and (span <= _LONGEST_SCALE or not 0 < seen[i] < 99))
+        return spike or (gap > 4 * span and (span <= LONGEST_SCALE or not 0 < seen[i] < 99))
 
     def share(value: float) -> float:
         """Among the peers' answers."""
@@ -69,7 +69,7 @@ def _codes(values: Floats, j: int, peers: list[int], low: Floats) -> list[float]
     top = next((i for i in range(last + 1, len(seen)) if apart(i, i - 1)), len(seen))
     bottom = next((i + 1 for i in reversed(range(first)) if apart(i, i + 1)), 0)
     unsigned = not any(low[k] < 0 and low[k] != -1 and low[k] not in _BELOW for k in peers)
-    if unsigned and seen[first] >= -1 and (span <= _LONGEST_SCALE + 1 or counts.sum() >= 30):
+    if unsigned and seen[first] >= -1 and (span <= LONGEST_SCALE + 1 or counts.sum() >= 30):
         bottom = first
         # No scale runs from -1 to 3 or more. But centred answers do, and so may a skewed item from -3 to 3.
         if seen[first] == -1 and whole and len(ordinary) > 3 and seen[last] >= 3:
@@ -83,12 +83,12 @@ def _codes(values: Floats, j: int, peers: list[int], low: Floats) -> list[float]
 
 def _end_of_scale(seen: Floats, counts: Ints, share: Callable[[float], float], cells: int) -> int:
     """How many of the sorted values lie on the rating scale, where 7, 8 or 9 may follow an abrupt end."""
-    for i in range(2, min(len(seen), _LONGEST_SCALE)):
+    for i in range(2, min(len(seen), LONGEST_SCALE)):
         end = seen[i - 1]
         if all(end <= _PAST_THE_END.get(value, -1) for value in seen[i:].tolist()):
             if np.diff(seen[:i]).min() > 1 or counts[i:].sum() > counts[:i].sum():
                 break
-            alone = counts[i - 1] >= 3 * _ABRUPT and np.diff(seen[:i]).max() == 1
-            if alone or (share(end) * cells >= _ABRUPT and share(end + 1) == 0):
+            alone = counts[i - 1] >= 3 * ABRUPT and np.diff(seen[:i]).max() == 1
+            if alone or (share(end) * cells >= ABRUPT and share(end + 1) == 0):
                 return i
     return len(seen)

@@ -243,6 +243,18 @@ def test_a_value_labelled_as_no_answer_is_refused_and_waves_are_picked_by_label(
     assert_frame_equal(sample.frame, clean.head(50))
 
 
+@pytest.mark.parametrize("suffix", [".sav", ".dta"])
+def test_a_labelled_covariate_counts_as_categories(tmp_path, clean, suffix):
+    frame = clean.iloc[:, :3].assign(site=np.arange(60) % 3 + 1, age=np.arange(60) % 7 + 20)
+    sites, path = {1: "North", 2: "South", 3: "East"}, tmp_path / f"data{suffix}"
+    write = pyreadstat.write_sav if suffix == ".sav" else pyreadstat.write_dta
+    write(frame, path, variable_value_labels={"site": sites, "age": {20: "20 or younger"}})
+    expected = wb.Sample(frame.assign(site=frame["site"].map(sites)), covariates=["site", "age"]).correlation
+    assert_frame_equal(wb.read(path, covariates=["site", "age"]).correlation, expected)
+    wb.Study(exploration=wb.read(path).replace(covariates=["site", "age"])).save(tmp_path / "study.nc")
+    assert_frame_equal(wb.load(tmp_path / "study.nc").exploration.correlation, expected)
+
+
 def test_r_files(tmp_path, table, clean):
     answers = table["PHQ2"].to_numpy(copy=True)
     answers.view(np.uint64)[np.isnan(answers)] = 0x7FF00000000007A2  # NA as R itself writes it

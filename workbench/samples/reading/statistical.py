@@ -38,7 +38,13 @@ def read_labelled(path: Path, encoding: str | None) -> Named:
     declared = read(path, encoding=encoding, metadataonly=True, user_missing=True)[1].missing_ranges
     notes = [f"Values that the file declares missing are missing, in {listing(declared)}."] if declared else []
     labels = {name: label for name, label in meta.column_names_to_labels.items() if label}
-    return Named(frame, labels, notes, meta.variable_value_labels)
+    # Numbers that all have a label are codes, such as 1 to 4 for sites, which a covariate must not take for amounts.
+    coded = [
+        name
+        for name, labelled in meta.variable_value_labels.items()
+        if frame[name].dtype.kind in "iuf" and frame[name].dropna().isin(list(labelled)).all()
+    ]
+    return Named(frame.astype(dict.fromkeys(coded, "category")), labels, notes, meta.variable_value_labels)
 
 
 def read_r(path: Path, sheet: str | None, encoding: str | None) -> Named:
