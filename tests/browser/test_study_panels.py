@@ -78,6 +78,10 @@ def a_large_upload_arrives_whole(tab, split):
 
 def items_are_put_in_communities(tab, split):
     split.click("Items and communities")
+    split.field("Items (6)").select_option("<b>O2")
+    split.click("← Leave out")
+    split.field("Other columns").select_option("<b>O2")
+    split.click("Use as items →")
     split.field("Items (6)").select_option(["A3", "A5"])
     split.field("Community of the chosen items").fill("Warmth")
     split.click("Assign")

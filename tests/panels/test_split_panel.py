@@ -143,6 +143,15 @@ def test_an_upload_past_the_limit_is_refused_at_its_first_chunk(panel):
     assert "limit" in panel.error
 
 
+def test_a_reverse_scored_item_can_be_left_out(panel, frame):
+    send(panel, frame)
+    panel.show_control.value = "items"
+    lists = panel.items
+    choose(panel, lists.items_control, ["A2", "E5"], lists.reverse_button)
+    overview = choose(panel, lists.items_control, ["E5"], lists.remove_button)
+    assert (overview.nodes, overview.options["reverse"]) == (ITEMS[:5], ["A2"])
+
+
 def test_items_communities_and_options(panel, frame):
     send(panel, frame)
     panel.show_control.value = "items"

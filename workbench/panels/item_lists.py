@@ -65,7 +65,7 @@ class ItemLists(widgets.VBox):
             self.remove_button,
             lambda: change(**self._with_items({*self._overview.nodes} - {*_chosen(self.items_control)})),
         )
-        panel.on(self.reverse_button, lambda: change(reverse=self._toggled_reverse()))
+        panel.on(self.reverse_button, lambda: change(reverse=self._toggled_reverse(_chosen(self.items_control))))
         panel.on(self.assign_button, lambda: change(items=self._overview.nodes, communities=self._assigned()))
         panel.on(self.clear_button, lambda: change(items=self._overview.nodes, communities=None))
 
@@ -87,7 +87,10 @@ class ItemLists(widgets.VBox):
 
     def _with_items(self, wanted: set[str]) -> dict[str, Any]:
         items = [name for name in self._overview.columns if name in wanted]
-        return {"items": items, "communities": _members(items, self._owner) if self._owner else None}
+        changes = {"items": items, "communities": _members(items, self._owner) if self._owner else None}
+        if left_out := [node for node in self._overview.options.get("reverse") or [] if node not in wanted]:
+            return changes | {"reverse": self._toggled_reverse(left_out)}
+        return changes
 
     def _assigned(self) -> dict[str, list[str]]:
         chosen, name = _chosen(self.items_control), self.name_control.value.strip()
@@ -95,8 +98,8 @@ class ItemLists(widgets.VBox):
             raise WorkbenchError("Type a name for the community, or pick one, and then click Assign.")
         return _members(self._overview.nodes, self._owner | dict.fromkeys(chosen, name))
 
-    def _toggled_reverse(self) -> Any:
-        given, chosen = self._overview.options.get("reverse") or [], _chosen(self.items_control)
+    def _toggled_reverse(self, chosen: list[str]) -> Any:
+        given = self._overview.options.get("reverse") or []
         ranges = dict(given) if isinstance(given, Mapping) else dict.fromkeys(given)
         toggled = {node: ranges.get(node) for node in self._overview.nodes if (node in ranges) != (node in chosen)}
         return toggled if any(toggled.values()) else list(toggled) or None
@@ -105,7 +108,8 @@ class ItemLists(widgets.VBox):
 def offer_several(control: Any, options: list[tuple[str, str]]) -> None:
     """Give a list other options, and keep those that are chosen."""
     if tuple(options) != tuple(control.options):
-        chosen, control.options = control.value, options
+        chosen, control.value = control.value, ()  # first, or the browser looks for them in the new, shorter list
+        control.options = options
         control.value = [value for _, value in options if value in chosen]
 
 
