@@ -113,3 +113,13 @@ def test_without_paths_no_path_field_exists(make, sample, monkeypatch):
 def test_unknown_steps_are_refused(arguments):
     with pytest.raises(wb.WorkbenchError, match="step"):
         wb.Workbench(**arguments)
+
+
+def test_a_file_in_the_wrong_place_is_pointed_to_the_right_one():
+    bench = wb.Workbench(wb.datasets.phq9())
+    upload(bench.panel("data").source.upload, "study.nc", bench.downloads.fetch("Study"))
+    bench.panel("data").background.wait()
+    assert "Save, open and report" in bench.panel("data").error
+    upload(bench.menu.upload, "answers.csv", b"a,b\n1,2\n")
+    assert bench.error == "answers.csv is not a saved study. Read data under “Data and split”."
+    bench.close()

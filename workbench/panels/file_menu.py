@@ -61,7 +61,12 @@ def documents(study: Study) -> dict[str, File]:
 
 
 def saved_study(path: Path, autosave: bool) -> Study:
-    study = load(path, autosave=autosave)
+    try:
+        study = load(path, autosave=autosave)
+    except WorkbenchError as refusal:
+        if path.suffix.lower() == ".nc" or not path.is_file():
+            raise
+        raise WorkbenchError(f"{path.name} is not a saved study. Read data under “Data and split”.") from refusal
     if not isinstance(study, Study):
         raise WorkbenchError(f"{path.name} holds one result, not a study. Choose a file that a study was saved to.")
     return study

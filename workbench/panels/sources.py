@@ -69,6 +69,8 @@ class Source(widgets.VBox):
         """A ``private`` file goes by its name alone in code, since its folder is of no use to the user."""
         options = self._options() | (added or {})
         self.settler.withdraw()
+        if path.suffix.lower() == ".nc":
+            raise WorkbenchError(f"{path.name} is not a table of data. Open a study under “Save, open and report”.")
 
         def retry(more: Options) -> None:
             self.read(path, options | more, private=private)
