@@ -23,6 +23,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def so_many_are(number: int) -> str:
+    """``1 is``, ``1,200 are``."""
+    return f"{number:,} {'is' if number == 1 else 'are'}"
+
+
 def unknown(what: str, name: object, known: Collection[object]) -> WorkbenchError:
     """The refusal of a name that is not among ``known``, with near matches."""
     spellings = {str(option).casefold(): option for option in known}

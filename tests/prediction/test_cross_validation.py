@@ -100,7 +100,8 @@ def test_nothing_is_learnt_from_test_rows(rows, scheme, change):
     test = scheme.draw(units, 40, 0, 0)[1] if holdout else np.flatnonzero(scheme.assign(units, 0) == 0)
     changed = rows.copy()
     changed.loc[test, node] *= change
-    before, after = (validate(frame, METHODS, scheme).predictions(node) for frame in (rows, changed))
+    samples = (wb.Sample(frame, missing_codes=[]) for frame in (rows, changed))  # the wild values are meant
+    before, after = (validate(sample, METHODS, scheme).predictions(node) for sample in samples)
     np.testing.assert_allclose(after.loc[test].iloc[:, 1:], before.loc[test].iloc[:, 1:], atol=1e-5)
     assert holdout or not np.allclose(after.iloc[:, 1:], before.iloc[:, 1:], atol=1e-3)
 
@@ -194,7 +195,7 @@ def test_shrinkage_is_validated_with_fewer_rows_than_items():
         (lambda rows: validate(rows, scheme=10), "not a scheme"),
         (lambda rows: validate(rows, scheme=wb.KFold(71)), "cannot fill 71 folds"),
         (lambda rows: validate(rows, scheme=wb.Holdout(21)), "need 71 in all"),
-        (lambda rows: validate(rows, scheme=wb.Holdout(5, repeats=2)), "Too few rows for significance tests"),
+        (lambda rows: validate(rows, scheme=wb.Holdout(5, repeats=2)), "of 5 rows .* Too few rows for significance"),
         (lambda rows: validate(wb.Sample.from_matrix(rows.corr(), 70)), "only a matrix"),
         (lambda rows: validate(rows).plot("curve"), "Unknown show"),
         (lambda rows: validate(rows).plot(train=5), "training size"),

@@ -98,3 +98,10 @@ def test_a_samples_own_matrix_is_known_though_rounded():
     first, second = wb.split(wb.datasets.bfi())
     assert how_overlapping(first, wb.Sample.from_matrix(first.correlation.round(2), first.n))
     assert not how_overlapping(first, wb.Sample.from_matrix(second.correlation.round(2), first.n))
+
+
+def test_reversing_an_item_on_its_own_range_hides_no_overlap():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 6)), columns=list("abcdef"))
+    part = table[table["a"].abs() < 1]
+    assert how(table, part, reverse=["a"]) == f"they share {len(part)} rows of one table"
+    assert how(table[:200], table[200:], reverse=["a"]) is None

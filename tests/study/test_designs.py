@@ -129,6 +129,19 @@ def test_matrices(tmp_path):
     assert status(looked(study)) == "post hoc"
 
 
+@pytest.mark.parametrize("explored", [True, False])
+def test_registering_again_after_later_rows_keeps_the_verdict_unless_an_option_changed(explored):
+    study = wb.Study(exploration=wb.Sample.from_matrix(rows(0, 600)[ITEMS].cov(), 600) if explored else None)
+    study.register(HYPOTHESIS)
+    study.use(confirmation=sample(rows(600, 1200)))
+    result = study.confirm()
+    assert study.register(HYPOTHESIS, link="doi:10/x").link == "doi:10/x"
+    assert study.latest.confirmation is result
+    assert status(study) == "confirmatory"
+    study.use(confirmation=sample(rows(600, 1200), correlation="spearman"))
+    assert study.register(HYPOTHESIS).post_hoc
+
+
 def test_clusters_stay_whole():
     table = rows().assign(school=np.arange(1200) // 20)
     study = looked(wb.Study(sample(table, cluster="school")))

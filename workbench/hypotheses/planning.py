@@ -34,7 +34,7 @@ NEGLIGIBLE = 0.025  # an equality that is off by less than this counts as true
 _USUAL_SIZES = (100, 200, 500, 1_000, 2_000, 5_000)
 _SEARCHED_UP_TO = 20_000
 _MOST_SIZES = 50
-_OFTEN_MISLEADING = 0.1
+OFTEN_MISLEADING = 0.1
 _SKEWED, _FEW_ROWS = 2, 500  # an edge's sampling variance over normal theory's; rows that then estimate it poorly
 
 
@@ -93,7 +93,7 @@ class Plan(Result, kind="plan"):
             f"A verdict is decisive above {DECISIVE} to 1, and misleading if it supports something false:",
             self.to_frame().set_index("n").rename_axis(index=None, columns="n").map("{:.0%}".format),
         ]
-        if ds["misleading"].max() >= _OFTEN_MISLEADING:
+        if ds["misleading"].max() >= OFTEN_MISLEADING:
             parts.append(
                 "A verdict can mislead in two ways. A small sample supports the null when the edges are real but "
                 "weak; more people cure that. And a pattern can win though one of its edges is nil, or two are tied; "

@@ -13,7 +13,7 @@ from workbench.networks.method import Fit, Method, check_testable, count_edges, 
 from workbench.stats.arrays import Floats
 from workbench.stats.edge_posterior import EdgePosterior, edge_posterior
 from workbench.stats.estimate import Estimate
-from workbench.validate import check_choice, check_number
+from workbench.validate import check_choice, check_number, so_many_are
 
 ALTERNATIVES = ("two-sided", "greater", "less", "exhaustive")
 
@@ -64,12 +64,13 @@ class Bayes(Method):
         undecided = count_edges(network["undecided"])
         measure = "posterior odds" if self.alternative == "exhaustive" else "a Bayes factor"
         lines = [
-            f"Of {p * (p - 1) // 2:,} pairs, {count_edges(network['present']):,} are present, {absent:,} absent and "
-            f"{undecided:,} undecided. Present and absent each need {measure} above {self.threshold:g}."
+            f"Of {p * (p - 1) // 2:,} pairs, {so_many_are(count_edges(network['present']))} present, "
+            f"{absent:,} absent and {undecided:,} undecided. "
+            f"Present and absent each need {measure} above {self.threshold:g}."
         ]
         if contrary:
             sign = "negative" if self.alternative == "greater" else "positive"
-            lines.append(f"The other {contrary:,} are contrary: clearly {sign}, so neither drawn nor absent.")
+            lines.append(f"The other {so_many_are(contrary)} contrary: clearly {sign}, so neither drawn nor absent.")
         return lines
 
 

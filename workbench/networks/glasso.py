@@ -7,7 +7,7 @@ import xarray as xr
 from workbench.networks.method import Fit, Method, ShrunkenFit, count_edges
 from workbench.stats.estimate import Estimate
 from workbench.stats.glasso import select_glasso
-from workbench.validate import check_number
+from workbench.validate import check_number, so_many_are
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Glasso(Method):
     def describe(self, network: xr.Dataset) -> list[str]:
         p, edges = network.sizes["node"], count_edges(network["present"])
         lines = [
-            f"Of {p * (p - 1) // 2:,} pairs, {edges:,} are kept at the penalty with the lowest extended BIC, "
+            f"Of {p * (p - 1) // 2:,} pairs, {so_many_are(edges)} kept at the penalty with the lowest extended BIC, "
             f"{network.attrs['penalty']:.3g}. The others are not shown to be absent.",
             "There are no p-values or intervals: the penalty shrinks the weights and the data chose the edges, so "
             "the usual ones would not hold. For those, use wb.Bayes() or wb.NHST().",

@@ -12,7 +12,7 @@ from workbench.networks.method import Fit, Method, check_testable, count_edges, 
 from workbench.stats.arrays import Floats, edge_indices, edge_matrix
 from workbench.stats.corrections import CORRECTIONS, adjust
 from workbench.stats.estimate import Estimate
-from workbench.validate import check_choice, check_number
+from workbench.validate import check_choice, check_number, so_many_are
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class NHST(Method):
         p = network.sizes["node"]
         corrected = f"{self.correction} correction" if self.correction else "no correction"
         return [
-            f"Of {p * (p - 1) // 2:,} pairs, {count_edges(network['present']):,} are significant at alpha = "
+            f"Of {p * (p - 1) // 2:,} pairs, {so_many_are(count_edges(network['present']))} significant at alpha = "
             f"{self.alpha:g}, with {corrected}. The others are not shown to be absent.",
             "Weights are re-estimated with the other edges at zero. Intervals and p-values belong to the "
             "partial correlations, not to the weights.",

@@ -210,9 +210,9 @@ class ErrorPanel(ExploringPanel):
     def refresh(self, changed: frozenset[str]) -> None:
         super().refresh(changed)
         if "data" in changed and (overview := self.study.overview):
-            self.scheme_control.suggest_sizes(
-                overview.n_exploration // max(len(overview.groups), 1), len(overview.nodes)
-            )
+            n = overview.n_exploration // max(len(overview.groups), 1)
+            polychoric = overview.options.get("correlation") == "polychoric"
+            self.scheme_control.suggest_sizes(n, len(overview.nodes), polychoric)
         error = self.latest
         reveal(self._body, error is not None)
         if error is None:

@@ -8,7 +8,7 @@ from typing import Any
 from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.hypotheses.hypothesis import Hypothesis
-from workbench.hypotheses.planning import plan
+from workbench.hypotheses.planning import OFTEN_MISLEADING, plan
 from workbench.hypotheses.rivals import Rivals
 from workbench.hypotheses.verdict import factor_text
 from workbench.networks.network import Network
@@ -89,6 +89,8 @@ class Forecaster:
                         f"With {n:,} rows, the planned chance of a decisive verdict is {_percent(ds['decisive'])}, "
                         f"and of a misleading one {_percent(ds['misleading'])}."
                     )
+                    if ds["misleading"] >= OFTEN_MISLEADING:
+                        overall += " That figure is cautious: it allows that a weak edge is nil, or a close pair tied."
                     self._publish(Outlook(remarks, overall))
             except WorkbenchError as error:
                 self._publish(Outlook(remarks, str(error)))

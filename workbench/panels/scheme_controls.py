@@ -46,10 +46,11 @@ class SchemeControls(widgets.HBox):
             self.train.value = ", ".join(map(str, np.ravel(scheme.train or [])))
             self.test.value, self.repeats.value = scheme.test, scheme.repeats
 
-    def suggest_sizes(self, n: int, p: int) -> None:
+    def suggest_sizes(self, n: int, p: int, polychoric: bool) -> None:
         """Fill in training sizes that suit ``n`` rows of ``p`` items, unless the user has set some."""
         if self.train.value == self._suggested and (self._suggested or self.kind.value is not Holdout):
-            low, high = 2 * p + 10, n - Holdout().test
+            # The polychoric matrix of a few rows is seldom positive definite.
+            low, high = (20 if polychoric else 2) * p + 10, n - Holdout().test
             sizes: Any = np.unique(np.geomspace(low, high, _CURVE_POINTS).round() // 10 * 10) if high > low else []
             self.train.value = self._suggested = ", ".join(f"{size:.0f}" for size in sizes)
 

@@ -93,7 +93,6 @@ class Seal(widgets.VBox):
         self.question.withdraw()
         reveal(self.n_control, study.confirmation is None)
         self.register_button.description = "Register" if registration is None else "Register again"
-        # With data that came after the registration, the same again would count as new, and so as post hoc.
         same_link = self.link_control.value == (getattr(registration, "link", None) or "")
         settled = done and registered and same_link and not self._options_differ
         self.register_button.disabled = not self._draft.hypotheses or settled

@@ -137,7 +137,7 @@ def _hold_out(validation: Validation, scheme: Holdout, seed: int, running: dict[
     for (size, done), batch in zip(tasks, batches, strict=True):
         tallies[size].add(batch)
         if done.stop == scheme.repeats:
-            tallies[size].check()
+            tallies[size].check(size)
     return tallies
 
 

@@ -40,9 +40,10 @@ class Tally:
             self._sums[name] = self._sums.get(name, 0) + np.where(seen, values, 0)
             self._counts[name] = self._counts.get(name, 0) + seen
 
-    def check(self) -> None:
+    def check(self, size: int | None = None) -> None:
         if not self.kept:
-            raise Unfittable(f"No training set could be fitted. {self.cause}")
+            which, remedy = (f" of {size:,} rows", " Or train on more rows.") if size else ("", "")
+            raise Unfittable(f"No training set{which} could be fitted. {self.cause}{remedy}")
 
     def measures(self) -> dict[str, Floats]:
         """Holdout trials are decomposed one by one and averaged; folds are pooled and then decomposed."""

@@ -153,6 +153,8 @@ def how_overlapping(a: Sample, b: Sample) -> str | None:
         return None
     if a.has_rows and b.has_rows:
         match = shared_keys(traces(a, columns, coded=True), traces(b, columns, coded=True))
+        if match is None and (a.options.reverse is not None or b.options.reverse is not None):
+            match = shared_keys(traces(a, columns), traces(b, columns))  # each may be mirrored on its own range
         return None if match is None else match[0]
     if a.n != b.n:
         return None

@@ -251,7 +251,8 @@ class Sample(Reported):
         sample = copy.copy(self)
         sample.source = self.source.iloc[self._positions[positions]]
         sample.options = replace(self.options, items=self.nodes)
-        sample._source_notes = [*self._source_notes, *(f"From the whole table: {note}" for note in self._left_out)]
+        earlier = [note.replace("Left out", "From the whole table, left out", 1) for note in self._left_out]
+        sample._source_notes = [*self._source_notes, *earlier]
         sample.origin, sample.filtered = None, {}
         if self._cell_notes:  # the whole table's counts would tell of the other rows, which may be sealed
             sample._cell_notes = self._coding.read(sample.source)[1]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.results.result import Result
 from workbench.samples.sample import Sample
+from workbench.samples.storage import settings
 from workbench.study import log
 from workbench.study.design import Design
 from workbench.study.log import Log
@@ -166,6 +167,8 @@ class State:
 
     def with_registration(self, new: Registration) -> "State":
         place = next((i for i, old in enumerate(self.registrations) if old.key == new.key), None)
+        if place is None and self._as_tested() == new.key:
+            place = self.active
         if place is None:
             late = bool(self.looks) and self.already_seen > 0
             detail = f"{'; '.join(new.hypotheses)} (prior SD {new.prior_sd:g})" + f" {new.link}" * bool(new.link)
@@ -177,6 +180,12 @@ class State:
         else:
             state = self
         return state if place == self.active else replace(state.without("confirmation"), active=place)
+
+    def _as_tested(self) -> list[Any] | None:
+        """The confirmed registration's key, with the options that rows which came after it brought along."""
+        if self.registration is None or self.look is None or self.opened is None:
+            return None
+        return replace(self.registration, options=settings(members(self.opened)[0])).key
 
     def earlier_look(self, registration: int, data: Part) -> Look | None:
         key = (registration, fingerprint(data))
