@@ -59,6 +59,8 @@ def test_slips_are_found_among_items_of_any_name_but_another_scale_is_no_slip():
     frame.loc[[3, 4], first], frame.loc[5, second] = [12, 23], 30
     error = refusal(frame)
     assert (error.candidates, error.columns) == ([12, 23, 30], [first, second])
+    with pytest.raises(wb.WorkbenchError, match="infinite"):
+        wb.Sample(frame.replace({first: {12: np.inf, 23: 1}, second: {30: 1}}))
 
 
 KINDS = {

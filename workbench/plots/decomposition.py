@@ -8,6 +8,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from workbench.plots.cloud import prediction_cloud
 from workbench.plots.figure import MUTED, SERIES, Figure, literal, new_figure
 from workbench.plots.lettering import shorten
 from workbench.stats.arrays import Floats
@@ -20,7 +21,6 @@ SHARES = {
     "u_b": ("$U_b$, bias", "#40304F"),
 }
 MARKERS = "osD^vP*X"
-_MOST_POINTS = 3000
 
 
 def series_style(place: int) -> dict[str, Any]:
@@ -87,21 +87,13 @@ def plot_predictions(ds: xr.Dataset, actual: Floats, predicted: Floats) -> Figur
     figure, axes = new_figure(
         1.2 + 2.5 * columns, 1.2 + 2.6 * rows, rows, columns, sharex=True, sharey=True, squeeze=False
     )
-    seen = ~np.isnan(actual)
-    actual, predicted = actual[seen], predicted[:, seen]
-    levels = np.unique(actual)
-    spread = 0.18 * np.diff(levels).min() if 1 < len(levels) <= 12 else 0  # or ordinal answers hide each other
-    rng = np.random.default_rng(0)
-    shown = rng.permutation(len(actual))[:_MOST_POINTS]
-    jittered = actual[shown] + rng.uniform(-spread, spread, len(shown))
-    for place, (ax, values) in enumerate(zip(axes.flat, predicted, strict=False)):
+    cloud = prediction_cloud(ds, actual, predicted)
+    for place, (ax, values, line) in enumerate(zip(axes.flat, cloud.predicted, cloud.lines, strict=False)):
         one, colour = ds.isel(method=place), series_style(place)["color"]
-        ax.scatter(values[shown], jittered, 7, colour, alpha=min(0.7, 12 / max(len(shown), 1) ** 0.5), linewidths=0)
-        if len(values) > 1 and float(one["edges"]) and np.ptp(values):
-            ends = np.array([values.min(), values.max()])
-            ax.plot(ends, np.polynomial.Polynomial.fit(values, actual, 1)(ends), color="black", lw=1.3)
-        if len(levels):
-            ax.plot(levels[[0, -1]], levels[[0, -1]], color=MUTED, lw=1, ls="--")
+        ax.scatter(values, cloud.actual, 7, colour, alpha=cloud.opacity, linewidths=0)
+        if line is not None:
+            ax.plot(*line, color="black", lw=1.3)
+        ax.plot(cloud.perfect, cloud.perfect, color=MUTED, lw=1, ls="--")
         numbers = "MSE {:.3f}   $U_b$ {:.3f}   $U_v$ {:.3f}".format(
             *(float(one[part]) for part in ("mse", "u_b", "u_v"))
         )
@@ -110,7 +102,7 @@ def plot_predictions(ds: xr.Dataset, actual: Floats, predicted: Floats) -> Figur
     for ax in axes.flat[len(predicted) :]:
         ax.remove()
     for ax in axes[:, 0]:
-        ax.set_ylabel("Actual (jittered)" if spread else "Actual")
+        ax.set_ylabel("Actual (jittered)" if cloud.jittered else "Actual")
     node, wording = ds["node"].item(), ds["label"].item()
     figure.suptitle(literal(shorten(node if wording == node else f"{node}: {wording}", 12 + 28 * columns)), fontsize=11)
     lines = [

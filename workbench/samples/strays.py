@@ -30,7 +30,7 @@ def check_no_strays(values: Floats, names: Sequence[str], low: Floats, high: Flo
         far = max(_FAR, top - bottom)
         for ends, end, sign in [(low, bottom, -1), (high, top, 1)]:
             sharing = [j for j in peers if ends[j] == end]
-            suspects = [j for j in members if sign * (ends[j] - end) >= far and names[j] not in waived]
+            suspects = [j for j in members if far <= sign * (ends[j] - end) < np.inf and names[j] not in waived]
             if not suspects or len(sharing) < max(2, len(peers) / 3) or (values[:, sharing] == end).sum() < ABRUPT:
                 continue
             past = {j: values[:, j][sign * (values[:, j] - end) > 0] for j in peers if sign * (ends[j] - end) > 0}
