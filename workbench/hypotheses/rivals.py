@@ -130,10 +130,10 @@ class Rivals:
 
     def weakest_parts(self, mean: Floats, covariance: Floats) -> dict[str, tuple[str, float]]:
         """For each hypothesis with several inequalities: the least probable of them, and its posterior probability."""
-        parts = {}
+        parts, posterior = {}, self._on_scale(mean, covariance)
         for hypothesis, region in zip(self.hypotheses, self._regions, strict=True):
             if len(region.greater) > 1:
-                _, centre, spread = region.given_equalities(*self._on_scale(mean, covariance))
+                _, centre, spread = region.given_equalities(*posterior)
                 weights, bounds = region.greater[:, :-1], region.greater[:, -1]
                 chances = ndtr((weights @ centre - bounds) / np.sqrt(np.vecdot(weights @ spread, weights)))
                 row = hypothesis.region(self.edges).greater[chances.argmin()]

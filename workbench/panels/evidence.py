@@ -10,16 +10,11 @@ from workbench.hypotheses.verdict import factor_text
 from workbench.panels.panel import Panel
 from workbench.panels.pieces import Picture, Text, reveal, styled, tabs
 from workbench.panels.table import Column, Table
+from workbench.plots.confirmation import probability_text
 from workbench.plots.figure import POSITIVE, Figure
 from workbench.results.report import Report
 
 VIEWS = {"Probabilities": "probabilities", "Bayes factors": "factors", "Edges": "edges", "Sensitivity": "sensitivity"}
-
-
-def _probability(value: float) -> str:
-    return "< 0.001" if value < 0.0005 else "> 0.999" if value > 0.9995 else f"{value:.3f}"
-
-
 _COLUMNS = [
     Column("hypothesis", "Hypothesis"),
     Column("text", "Says"),
@@ -28,7 +23,7 @@ _COLUMNS = [
     Column(
         "probability",
         "Probability after",
-        lambda row: _probability(row["probability"]),
+        lambda row: probability_text(row["probability"]),
         bars={"probability": POSITIVE},
         reach=1,
     ),

@@ -23,6 +23,10 @@ def hypothesis_styles(ds: xr.Dataset) -> list[dict[str, Any]]:
     return styles
 
 
+def probability_text(value: float) -> str:
+    return "< 0.001" if value < 0.0005 else "> 0.999" if value > 0.9995 else f"{value:.3f}"
+
+
 def plot_confirmation(ds: xr.Dataset) -> Figure:
     styles = hypothesis_styles(ds)
     names = [style["label"] for style in styles]
@@ -32,8 +36,7 @@ def plot_confirmation(ds: xr.Dataset) -> Figure:
     rows, probability = np.arange(len(names)), ds["probability"].values
     left.barh(rows, probability, min(0.66, 1.6 * len(names) / len(edges)), color=[s["color"] for s in styles])
     for row, value in enumerate(probability):
-        text = "< 0.001" if value < 0.0005 else "> 0.999" if value > 0.9995 else f"{value:.3f}"
-        left.text(1.02, row, text, va="center", fontsize=9, transform=left.get_yaxis_transform())
+        left.text(1.02, row, probability_text(value), va="center", fontsize=9, transform=left.get_yaxis_transform())
     before = {"marker": "d", "linestyle": "", "color": "white", "markeredgecolor": "black", "markersize": 5}
     left.plot(np.exp(ds["log_prior"].values), rows, **before, clip_on=False)
     left.set(xlim=(0, 1), xlabel="Posterior probability (◊ prior)")

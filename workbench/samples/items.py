@@ -74,8 +74,9 @@ def extract_items(table: pd.DataFrame, options: Options) -> Items:
     for name in (person or choice.people)[:1]:
         if name not in nodes:
             check_one_row_each(table, name, cluster, nodes, values)
-    for check in (check_no_codes, check_no_strays):
-        check(values, nodes, low, high, _waived(nodes, options))
+    waived = _waived(nodes, options)
+    check_no_codes(values, nodes, low, high, waived)
+    check_no_strays(values, nodes, low, high, waived)
     _check_covariates(table, covariates, options)
     if len(nodes) <= MOST_NODES:
         check_no_scores(values, nodes, low, high)

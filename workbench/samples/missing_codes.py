@@ -1,5 +1,6 @@
 """Finding values that stand for a missing answer but were not declared."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -28,11 +29,21 @@ def check_no_codes(values: Floats, names: Sequence[str], low: Floats, high: Floa
             continue
         if highest == 7 and lowest >= 0 and (values[:200, j] == 6).any():  # the common case, settled cheaply
             continue
-        scale = [k for k, other in enumerate(names) if stem(other) == stem(name)]
-        if codes := _codes(values, j, scale if len(scale) >= 3 else list(range(len(names))), low):
+        peers = next(peers for members, peers in scales(names) if j in members)
+        if codes := _codes(values, j, peers, low):
             found[name] = codes
     if found:
         refuse_codes(found, "far outside the other answers")
+
+
+def scales(names: Sequence[str]) -> list[tuple[list[int], list[int]]]:
+    """Groups of columns, each with the peers that it is judged by: the items of its scale, or else all of them."""
+    by_stem = defaultdict(list)
+    for j, name in enumerate(names):
+        by_stem[stem(name)].append(j)
+    named = [(scale, scale) for scale in by_stem.values() if len(scale) >= 3]
+    others = [j for scale in by_stem.values() if len(scale) < 3 for j in scale]
+    return [*named, (others, list(range(len(names))))]
 
 
 def refuse_codes(found: dict[str, list[float]], why: str) -> None:
@@ -48,7 +59,7 @@ def refuse_codes(found: dict[str, list[float]], why: str) -> None:
 
 
 def _codes(values: Floats, j: int, peers: list[int], low: Floats) -> list[float]:
-    """The likely codes in column j. Its ``peers`` are the items of its scale, or else all of them."""
+    """The likely codes in column j."""
     seen, counts = np.unique(values[:, j][~np.isnan(values[:, j])], return_counts=True)
     ordinary = np.flatnonzero(~np.isin(seen, [*_BELOW, *_ABOVE]))
     if not len(ordinary):

@@ -159,7 +159,7 @@ class Sample(Reported):
         try:
             self.estimate = checks.checked_estimate(self.estimator, self._rows, self.nodes)
         except WorkbenchError as error:
-            raise WorkbenchError(" ".join([str(error), *self._left_out])) from None
+            raise WorkbenchError(" ".join([str(error), *self._unusable_notes()])) from None
 
     def replace(self, **options: Any) -> "Sample":
         """The same data with some options changed."""
@@ -199,18 +199,17 @@ class Sample(Reported):
     def notes(self) -> list[str]:
         """What was left out or recoded, and why."""
         notes = [*self._source_notes, *left_out_notes(self._omitted), *self._item_notes, *self._cell_notes]
-        notes += [*community_notes(self.options.communities), *self._left_out]
+        notes += [*community_notes(self.options.communities), *self._unusable_notes()]
         if self._missing:
             route = "pair by pair" if self.options.correlation == "polychoric" else "by maximum likelihood (EM)"
             share = self._missing / self.rows.values.size
             notes.append(f"Missing: {counted(self._missing, 'answer')} ({share:.1%}). Incomplete rows count, {route}.")
         return notes
 
-    @property
-    def _left_out(self) -> list[str]:
+    def _unusable_notes(self, opening: str = "Left out") -> list[str]:
         asked = {INCOMPLETE: ', as missing="drop" asks'}
         return [
-            f"Left out {counted(lost, 'row')} of {len(self.source):,} {reason}{asked.get(reason, '')}."
+            f"{opening} {counted(lost, 'row')} of {len(self.source):,} {reason}{asked.get(reason, '')}."
             for reason, lost in self.unusable.items()
         ]
 
@@ -251,8 +250,7 @@ class Sample(Reported):
         sample = copy.copy(self)
         sample.source = self.source.iloc[self._positions[positions]]
         sample.options = replace(self.options, items=self.nodes)
-        earlier = [note.replace("Left out", "From the whole table, left out", 1) for note in self._left_out]
-        sample._source_notes = [*self._source_notes, *earlier]
+        sample._source_notes = [*self._source_notes, *self._unusable_notes("From the whole table, left out")]
         sample.origin, sample.filtered = None, {}
         if self._cell_notes:  # the whole table's counts would tell of the other rows, which may be sealed
             sample._cell_notes = self._coding.read(sample.source)[1]

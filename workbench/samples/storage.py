@@ -99,8 +99,7 @@ def from_dataset(ds: xr.Dataset) -> Sample:
         raise ValueError("The rows differ from those that were saved.")
     sample.origin, sample.filtered = record["origin"], record["filtered"]
     sample._source_notes, sample._item_notes = record["source_notes"], record["item_notes"]
-    sample._cell_notes = record["cell_notes"]
-    sample._omitted = record.get("left_out", {})  # where a file lacks it, its item notes name those columns
+    sample._cell_notes, sample._omitted = record["cell_notes"], record["left_out"]
     return sample
 
 

@@ -209,7 +209,7 @@ def _confirmation(state: State) -> Iterator[str]:
     before = ", before the confirmation sample was opened" * clean
     yield f"We fixed {count} in the study's log at {registration.time}{before}."
     if registration.link:
-        late = " (this link was added after the test)" * link_is_late(state)
+        late = " (this link was added after the test)" * _link_is_late(state)
         yield f"The registration is public at {registration.link}{late}."
     if (others := len(state.registrations) - 1) > 0:
         yield f"The log holds {counted(others, 'other registration')}."
@@ -242,7 +242,7 @@ def _as_tested(state: State) -> Iterator[str]:
         yield f"As registered, the test used complete cases only ({_n(state.opened)})."
 
 
-def link_is_late(state: State) -> bool:
+def _link_is_late(state: State) -> bool:
     """Whether the registration got its link only after a look."""
     steps = list(dropwhile(lambda entry: entry.step != LOOK, state.log))
     return any((entry.step, entry.detail) == (LINK, getattr(state.registration, "link", None)) for entry in steps)

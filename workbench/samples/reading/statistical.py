@@ -31,11 +31,11 @@ def read_labelled(path: Path, encoding: str | None) -> Named:
     if path.suffix.lower() != ".dta":
         _check_survivable(path)
         read = pyreadstat.read_sav
-    _, meta = read(path, encoding=encoding, metadataonly=True)
+    _, meta = read(path, encoding=encoding, metadataonly=True, user_missing=True)
     check_columns(meta.number_columns)
     check_bytes(8 * meta.number_columns * (meta.number_rows or 0))
+    declared = meta.missing_ranges
     frame, meta = read(path, encoding=encoding)
-    declared = read(path, encoding=encoding, metadataonly=True, user_missing=True)[1].missing_ranges
     notes = [f"Values that the file declares missing are missing, in {listing(declared)}."] if declared else []
     labels = {name: label for name, label in meta.column_names_to_labels.items() if label}
     # Numbers that all have a label are codes, such as 1 to 4 for sites, which a covariate must not take for amounts.
